@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.28)
+if(NOT DEFINED ENV{CLAUSE_CACHE})
+    message(FATAL_ERROR "Build with './dev build', or run CMake through './dev exec'.")
+endif()
+project(clause LANGUAGES C CXX)
+
+option(CLAUSE_ASSERTIONS "Check the runtime's own invariants" OFF)
+option(CLAUSE_DEBUG "Optimise lightly, add debug information and leave dist/ alone" OFF)
+option(CLAUSE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CLAUSE_WASM_NAMES "Keep function names in the wasm modules, for profiles and stack traces" OFF)
+option(CLAUSE_WASM_OPT "Run Binaryen's optimiser when linking the web module" OFF)
+
+include(cmake/compiler_flags.cmake)
+include(cmake/third_party.cmake)
+include(cmake/target_helpers.cmake)
+include(cmake/library_archive.cmake)
+include(cmake/analysis_flags.cmake)
+
+clause_find_sources(runtime_sources core builtins)
+add_library(clause_runtime STATIC ${runtime_sources})
+target_link_libraries(clause_runtime PUBLIC clause_flags zlib pcre2 md5 fast_float xxhash)
+if(NOT CLAUSE_DEBUG)
+    clause_find_sources(hot_sources core/interpreter core/memory)
+    set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
+endif()
+
+include(cmake/${CLAUSE_TARGET}.cmake)

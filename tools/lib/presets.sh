@@ -1,0 +1,45 @@
+# Configures and builds a CMake preset in build/PRESET. Concurrent runs on one preset take turns.
+
+require_tools_of() {
+    case $1 in
+        native | native-debug | native-asan) require compilers otp ;;
+        wasi) require compilers otp wasi_sdk ;;
+        web) require compilers otp binaryen ;;
+        *) fail "unknown preset '$1': choose native, wasi, web, native-debug or native-asan" ;;
+    esac
+}
+
+is_configured() { [[ -f $CLAUSE_ROOT/build/$1/build.ninja ]]; }
+
+run_cmake_configure() {
+    is_configured "$1" && return
+    announce "Configuring $1"
+    cmake -S "$CLAUSE_ROOT" --preset "$1" --log-level=WARNING >&2
+}
+
+configure_preset() {
+    require_tools_of "$1"
+    is_configured "$1" || with_lock "$CLAUSE_ROOT/build/$1.lock" run_cmake_configure "$1"
+}
+
+# build_preset PRESET [TARGET...]: goes on after an error, so that one run reports them all.
+build_preset() {
+    local preset=$1
+    shift
+    configure_preset "$preset" || return
+    announce "Building $preset" "$@"
+    with_lock "$CLAUSE_ROOT/build/$preset.lock" \
+        ninja -C "$CLAUSE_ROOT/build/$preset" -j "$CLAUSE_JOBS" -k 0 "$@" >&2
+}
+
+# The preset whose flags a C++ file is checked and linted with.
+preset_of_file() {
+    case $(realpath --relative-to="$CLAUSE_ROOT" "$1") in
+        wasm_glue/web/*) echo web ;;
+        wasm_glue/*) echo wasi ;;
+        *) echo native ;;
+    esac
+}
+
+# The response file with which a plain clang front end parses the preset's sources.
+analysis_flags_of() { echo "$CLAUSE_ROOT/build/$1/analysis_flags.rsp"; }
