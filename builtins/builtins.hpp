@@ -1,0 +1,26 @@
+// The list of builtin tables.
+#pragma once
+
+#include <span>
+
+#include "core/builtin/registry.hpp"
+
+namespace clause {
+
+/// Each folder of builtins names its families' tables in its tables.cpp.
+using BuiltinFamilies = std::span<BuiltinTable (*const)()>;
+
+BuiltinFamilies binary_families();
+BuiltinFamilies code_families();
+BuiltinFamilies control_families();
+BuiltinFamilies ets_families();
+BuiltinFamilies io_families();
+BuiltinFamilies number_families();
+BuiltinFamilies process_families();
+BuiltinFamilies system_families();
+BuiltinFamilies term_families();
+
+/// Call once, before any module is loaded.
+void register_all_builtins();
+
+}  // namespace clause

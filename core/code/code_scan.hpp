@@ -1,0 +1,21 @@
+// The one pass over a module's code at load time. It checks every instruction against the instruction
+// table and the module's own tables, so that decoding a function later cannot fail.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/term/term.hpp"
+
+namespace clause {
+
+class Heap;
+struct Module;
+
+/// Needs the module's name, code, label_count, atoms, imports, strings, types and locations, and as many
+/// slots in `lambdas` as FunT has. Fills in functions (with their builtins), on_load and
+/// big_integer_offsets, and appends those integers, made on `arena`, to `literals`.
+/// Gives what is wrong, or an empty string.
+std::string scan_code(Module &module, Heap &arena, std::vector<Term> &literals);
+
+}  // namespace clause

@@ -1,0 +1,32 @@
+// How code is run: which tier, and whether the collector is put under stress.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace clause {
+
+enum class Tier : std::uint8_t {
+    interpreter,  ///< Never compile.
+    adaptive,     ///< Compile what is hot.
+    compiled,     ///< Compile every function when it is first called.
+};
+
+/// A host's means of making code at run time.
+class CodeInstaller {
+  public:
+    /// Instantiates a wasm module that imports env.memory and env.table, puts its exports "0" to
+    /// "count - 1" in new, consecutive table slots and gives the first of them; 0 if it was refused.
+    virtual std::uint32_t install(std::span<const std::uint8_t> wasm, std::uint32_t count) = 0;
+
+  protected:
+    ~CodeInstaller() = default;
+};
+
+/// Call before any code runs. Without an installer all code is interpreted.
+void set_tier(Tier tier, CodeInstaller *installer);
+
+/// While on, every safepoint collects.
+void set_collection_stress(bool on);
+
+}  // namespace clause

@@ -1,0 +1,63 @@
+// The copying collector. A minor collection moves all that is live in the nursery to the old space and
+// reuses the nursery, which so stays in cache. A major collection moves both to a new old space.
+#pragma once
+
+#include <span>
+
+#include "core/memory/heap.hpp"
+
+namespace clause {
+
+class Collector;
+class LiteralArea;
+
+/// Whatever holds terms of a heap from outside it.
+class RootSet {
+  public:
+    /// Passes every root to `collector.trace`. It may be called more than once for one collection.
+    virtual void trace_roots(Collector &collector) = 0;
+
+  protected:
+    ~RootSet() = default;
+};
+
+struct CollectionTotals {
+    std::uint64_t collections;
+    std::uint64_t words_reclaimed;
+};
+
+class Collector {
+  public:
+    /// Does at least what the heap has asked for, and copies into the heap whatever it still uses of
+    /// `condemned`. False, with the heap as it was, if there is no memory to collect into.
+    [[nodiscard]] static bool collect(Heap &heap, RootSet &roots, const LiteralArea *condemned = nullptr);
+    static CollectionTotals totals();
+
+    void trace(Term &root) { trace({&root, 1}); }
+    void trace(std::span<Term> roots);
+
+  private:
+    enum class Scope : std::uint8_t { nursery, young, everything };
+
+    explicit Collector(Heap &heap) : heap_(heap) {}
+    bool collect_minor(RootSet &roots);
+    bool collect_major(RootSet &roots, const LiteralArea *condemned);
+    void move_live_terms(RootSet &roots, Word *destination);
+    template <Scope kScope>
+    void trace_in(std::span<Term> roots);
+    template <Scope kScope>
+    void scan(Word *next);
+    template <Scope kScope>
+    Term move(Term term, Word *&top) const;
+    void sweep(Holder *holders);
+    void resize_nursery(std::size_t allocated, std::size_t survived, Collection kind);
+
+    Heap &heap_;
+    Scope scope_ = Scope::everything;
+    Word *top_ = nullptr;
+    std::size_t root_count_ = 0;
+    const LiteralArea *condemned_ = nullptr;
+    Word condemned_shift_ = 0;  ///< From the condemned area to this heap's own clone of it.
+};
+
+}  // namespace clause

@@ -1,0 +1,48 @@
+// A literal area holds one constant term (a module's literals, a persistent term) that all processes
+// share: neither collections nor sends copy from it. It may be destroyed only once every process has
+// been collected with the area given as `condemned` (see collector.hpp).
+#pragma once
+
+#include <span>
+
+#include "core/memory/shared_object.hpp"
+
+namespace clause {
+
+class LiteralArea {
+  public:
+    /// Copies `term`; null if there is no memory.
+    static LiteralArea *create(Term term);
+    LiteralArea(const LiteralArea &) = delete;
+    LiteralArea &operator=(const LiteralArea &) = delete;
+    ~LiteralArea();
+
+    Term term() const { return term_; }
+    std::span<const Word> block() const { return block_; }
+    bool contains(Term pointer) const {
+        return std::uintptr_t(pointer.address()) - std::uintptr_t(block_.data()) < block_.size_bytes();
+    }
+
+  private:
+    explicit LiteralArea(std::span<Word> block) : block_(block) {}
+
+    std::span<Word> block_;
+    HolderList holders_;
+    Term term_ = Term::nil();
+};
+
+namespace literal_pages {
+// Literal areas take whole pages of their own, so a page's number tells whether a term is a literal.
+inline constexpr int kPageBits = 16;
+inline constexpr std::size_t kPagesPerRegion = std::size_t{1} << (32 - kPageBits);
+inline constexpr std::size_t kRegions = sizeof(void *) == 4 ? 1 : std::size_t{1} << 16;
+extern bool *regions[kRegions];  // NOLINT(*-dynamic-static-initializers)
+}  // namespace literal_pages
+
+inline bool is_literal(Term pointer) {
+    const Word address = std::uintptr_t(pointer.address());
+    const bool *pages = literal_pages::regions[(address >> 32) % literal_pages::kRegions];
+    return pages != nullptr && pages[std::uint32_t(address) >> literal_pages::kPageBits];
+}
+
+}  // namespace clause

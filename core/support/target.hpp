@@ -1,0 +1,72 @@
+// All that differs between targets inside the core. WebAssembly builds have one thread, so there
+// locks and atomic counts compile to nothing.
+#pragma once
+
+#include <cstdint>
+
+#ifdef __wasm__
+#define CLAUSE_THREAD_LOCAL
+#else
+#include <pthread.h>
+#define CLAUSE_THREAD_LOCAL thread_local
+#endif
+
+#define CLAUSE_INLINE [[gnu::always_inline]] inline
+
+namespace clause {
+
+#ifdef __wasm__
+inline constexpr bool kIsWasm = true;
+
+class Mutex {
+  public:
+    void lock() {}
+    void unlock() {}
+};
+#else
+inline constexpr bool kIsWasm = false;
+
+class Mutex {
+  public:
+    void lock() { pthread_mutex_lock(&mutex_); }
+    void unlock() { pthread_mutex_unlock(&mutex_); }
+
+  private:
+    pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
+};
+#endif
+
+inline constexpr bool kHasThreads = !kIsWasm;
+
+class [[nodiscard]] Lock {
+  public:
+    explicit Lock(Mutex &mutex) : mutex_(mutex) { mutex_.lock(); }
+    ~Lock() { mutex_.unlock(); }
+    Lock(const Lock &) = delete;
+    Lock &operator=(const Lock &) = delete;
+
+  private:
+    Mutex &mutex_;
+};
+
+/// An integer or pointer that threads share. Without the wasm atomics feature these are plain accesses.
+template <class T>
+class Atomic {
+  public:
+    constexpr explicit Atomic(T value = {}) : value_(value) {}
+    T load() const { return __atomic_load_n(&value_, __ATOMIC_ACQUIRE); }
+    void store(T value) { __atomic_store_n(&value_, value, __ATOMIC_RELEASE); }
+    T exchange(T value) { return __atomic_exchange_n(&value_, value, __ATOMIC_ACQ_REL); }
+    /// On failure `expected` becomes the value found.
+    bool compare_exchange(T &expected, T value) {
+        return __atomic_compare_exchange_n(&value_, &expected, value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    }
+    /// Both return the new value.
+    T add(T amount) { return __atomic_add_fetch(&value_, amount, __ATOMIC_ACQ_REL); }
+    T subtract(T amount) { return __atomic_sub_fetch(&value_, amount, __ATOMIC_ACQ_REL); }
+
+  private:
+    T value_;
+};
+
+}  // namespace clause
