@@ -1,0 +1,13 @@
+// What a host tells the core. It calls these between steps, and then steps again without sleeping.
+#pragma once
+
+#include "core/host/host.hpp"
+
+namespace clause {
+
+/// Answers Host::watch_input.
+void report_input(Descriptor stream);
+
+void report_signal(OsSignal signal);
+
+}  // namespace clause
