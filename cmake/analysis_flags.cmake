@@ -16,15 +16,20 @@ else()
 endif()
 
 list(APPEND flags --no-default-config -Qunused-arguments ${CLAUSE_LANGUAGE_FLAGS} ${CLAUSE_WARNING_FLAGS}
-    ${CLAUSE_MACHINE_FLAGS} -DCLAUSE_ASSERTIONS "-I${PROJECT_SOURCE_DIR}" "--embed-dir=${PROJECT_BINARY_DIR}")
+    ${CLAUSE_MACHINE_FLAGS} -DCLAUSE_ASSERTIONS "-I${PROJECT_SOURCE_DIR}")
+
+# Analysis needs a file to embed, but not megabytes of it.
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/analysis/library.pack" CONTENT "\n")
+list(APPEND flags "--embed-dir=${PROJECT_BINARY_DIR}/analysis")
 
 get_property(libraries GLOBAL PROPERTY CLAUSE_THIRD_PARTY)
 foreach(library IN LISTS libraries)
     get_property(folders TARGET ${library} PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
     get_property(definitions TARGET ${library} PROPERTY INTERFACE_COMPILE_DEFINITIONS)
+    get_property(options TARGET ${library} PROPERTY INTERFACE_COMPILE_OPTIONS)
     list(TRANSFORM folders PREPEND -isystem)
     list(TRANSFORM definitions PREPEND -D)
-    list(APPEND flags ${folders} ${definitions})
+    list(APPEND flags ${folders} ${definitions} ${options})
 endforeach()
 
 list(JOIN flags "\"\n\"" lines)

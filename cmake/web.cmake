@@ -18,5 +18,5 @@ target_link_options(clause PRIVATE ${CLAUSE_MACHINE_FLAGS} -fno-exceptions -Wno-
     --no-entry -sSTANDALONE_WASM -sPURE_WASI -sFILESYSTEM=0 -sASSERTIONS=0 -sSUPPORT_LONGJMP=0
     -sALLOW_TABLE_GROWTH -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=${CLAUSE_WASM_MEMORY_BYTES} -sABORTING_MALLOC=0
     # With the stack below the data, an overflow traps instead of corrupting it.
-    -sSTACK_SIZE=${CLAUSE_WASM_STACK_BYTES} -sGLOBAL_BASE=${CLAUSE_WASM_STACK_BYTES} LINKER:--stack-first)
+    -sSTACK_SIZE=${CLAUSE_WASM_STACK_BYTES} LINKER:--stack-first)
 clause_publish(clause web/clause.wasm)

@@ -26,7 +26,7 @@ std::optional<std::span<const uint8_t>> slice(std::span<const uint8_t> bytes, si
 }
 
 std::string_view as_text(std::span<const uint8_t> bytes) {
-    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+    return {reinterpret_cast<const char *>(bytes.data()), bytes.size()};
 }
 
 std::string prefix_of_children(std::string_view directory) {
@@ -65,13 +65,13 @@ std::optional<Archive> Archive::open(std::span<const uint8_t> bytes) {
 }
 
 std::optional<Archive::Entry> Archive::find(std::string_view path) const {
-    if (const File* file = file_at(path)) return Entry{.is_directory = false, .size = file->size};
+    if (const File *file = file_at(path)) return Entry{.is_directory = false, .size = file->size};
     if (!path.empty() && files_starting_with(prefix_of_children(path)).empty()) return std::nullopt;
     return Entry{.is_directory = true, .size = 0};
 }
 
 std::optional<std::vector<uint8_t>> Archive::read(std::string_view path) const {
-    const File* file = file_at(path);
+    const File *file = file_at(path);
     if (file == nullptr) return std::nullopt;
     if (file->packed.size() != file->size) return inflate_exactly(file->packed, file->size);
     return std::vector<uint8_t>(file->packed.begin(), file->packed.end());
@@ -80,7 +80,7 @@ std::optional<std::vector<uint8_t>> Archive::read(std::string_view path) const {
 std::vector<std::string> Archive::list(std::string_view directory) const {
     const std::string prefix = prefix_of_children(directory);
     std::vector<std::string> names;
-    for (const File& file : files_starting_with(prefix)) {
+    for (const File &file : files_starting_with(prefix)) {
         const std::string_view below = file.path.substr(prefix.size());
         const std::string_view name = below.substr(0, below.find('/'));
         if (names.empty() || names.back() != name) names.emplace_back(name);
@@ -100,13 +100,13 @@ std::optional<Archive::File> Archive::parse_record(std::span<const uint8_t> byte
     return File{.path = as_text(*path), .packed = *packed, .size = size};
 }
 
-const Archive::File* Archive::file_at(std::string_view path) const {
+const Archive::File *Archive::file_at(std::string_view path) const {
     const auto found = std::ranges::lower_bound(files_, path, {}, &File::path);
     return found != files_.end() && found->path == path ? &*found : nullptr;
 }
 
 std::span<const Archive::File> Archive::files_starting_with(std::string_view prefix) const {
-    const auto start_of_path = [&](const File& file) { return file.path.substr(0, prefix.size()); };
+    const auto start_of_path = [&](const File &file) { return file.path.substr(0, prefix.size()); };
     return std::ranges::equal_range(files_, prefix, {}, start_of_path);
 }
 

@@ -24,7 +24,7 @@ namespace clause {
 /// Paths are relative and normalised, as in "lib/kernel-11.0.1/ebin"; "" is the root. An archive never
 /// changes, so any thread may use it.
 class Archive {
-public:
+  public:
     struct Entry {
         bool is_directory;
         /// Of the file once unpacked; zero for a directory.
@@ -42,7 +42,7 @@ public:
     /// The sorted names directly inside `directory`; empty if there is no such directory.
     [[nodiscard]] std::vector<std::string> list(std::string_view directory) const;
 
-private:
+  private:
     struct File {
         std::string_view path;
         std::span<const uint8_t> packed;
@@ -52,7 +52,7 @@ private:
     explicit Archive(std::vector<File> files) : files_(std::move(files)) {}
 
     static std::optional<File> parse_record(std::span<const uint8_t> bytes, size_t offset);
-    [[nodiscard]] const File* file_at(std::string_view path) const;
+    [[nodiscard]] const File *file_at(std::string_view path) const;
     [[nodiscard]] std::span<const File> files_starting_with(std::string_view prefix) const;
 
     std::vector<File> files_;

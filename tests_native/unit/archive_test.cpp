@@ -22,9 +22,9 @@ struct PackedFile {
 };
 
 // Twenty times the letter a, as a raw deflate stream.
-constexpr const char* kTwentyLetters = "\x4b\x4c\xc4\x04\x80";
+constexpr const char *kTwentyLetters = "\x4b\x4c\xc4\x04\x80";
 
-Bytes pack(const std::vector<PackedFile>& files) {
+Bytes pack(const std::vector<PackedFile> &files) {
     Bytes bytes{'C', 'L', 'P', '1'};
     const auto append_number = [&](size_t number) {
         for (int shift = 0; shift < 32; shift += 8) bytes.push_back(static_cast<uint8_t>(number >> shift));
@@ -32,8 +32,8 @@ Bytes pack(const std::vector<PackedFile>& files) {
     append_number(files.size());
     const size_t index_end = 8 + 20 * files.size();
     std::string body;
-    for (const PackedFile& file : files) {
-        for (const std::string& part : {file.path, file.data}) {
+    for (const PackedFile &file : files) {
+        for (const std::string &part : {file.path, file.data}) {
             append_number(index_end + body.size());
             append_number(part.size());
             body += part;
@@ -44,13 +44,13 @@ Bytes pack(const std::vector<PackedFile>& files) {
     return bytes;
 }
 
-std::optional<std::string> text_of(const Archive& archive, std::string_view path) {
+std::optional<std::string> text_of(const Archive &archive, std::string_view path) {
     return archive.read(path).transform(
-        [](const Bytes& bytes) { return std::string(bytes.begin(), bytes.end()); });
+        [](const Bytes &bytes) { return std::string(bytes.begin(), bytes.end()); });
 }
 
 class ArchiveTest : public ::testing::Test {
-protected:
+  protected:
     Bytes bytes_ = pack({{.path = "empty", .data = ""},
                          {.path = "lib/a-b/x", .data = "stored"},
                          {.path = "lib/a/x", .data = kTwentyLetters, .size = 20},
@@ -76,10 +76,10 @@ TEST_F(ArchiveTest, FindsAFileWithItsUnpackedSize) {
 }
 
 TEST_F(ArchiveTest, FindsDirectoriesByWholeNamesOnly) {
-    for (const char* path : {"", "lib", "lib/a", "lib/a-b"}) {
+    for (const char *path : {"", "lib", "lib/a", "lib/a-b"}) {
         EXPECT_TRUE(archive_.find(path).value().is_directory) << path;
     }
-    for (const char* path : {"li", "lib/a-", "lib/a/x/y", "/lib", "zebra"}) {
+    for (const char *path : {"li", "lib/a-", "lib/a/x/y", "/lib", "zebra"}) {
         EXPECT_FALSE(archive_.find(path)) << path;
     }
 }
@@ -118,7 +118,7 @@ TEST(DamagedArchive, ReadsNothingFromDataThatDoesNotInflateToItsSize) {
                               {.path = "longer", .data = kTwentyLetters, .size = 19},
                               {.path = "shorter", .data = kTwentyLetters, .size = 21}});
     const Archive archive = Archive::open(bytes).value();
-    for (const char* path : {"garbage", "longer", "shorter"}) EXPECT_FALSE(archive.read(path)) << path;
+    for (const char *path : {"garbage", "longer", "shorter"}) EXPECT_FALSE(archive.read(path)) << path;
 }
 
 TEST(EmbeddedLibrary, HoldsTheBootFiles) {
@@ -129,7 +129,7 @@ TEST(EmbeddedLibrary, HoldsTheBootFiles) {
 TEST(EmbeddedLibrary, HoldsStrippedModulesThatKeepTheirAttributes) {
     const Archive archive = Archive::open(embedded_library()).value();
     // The first is loaded at boot and so stored as it is; the second is deflated.
-    for (const char* path : {"lib/stdlib-8.0/ebin/lists.beam", "lib/stdlib-8.0/ebin/qlc.beam"}) {
+    for (const char *path : {"lib/stdlib-8.0/ebin/lists.beam", "lib/stdlib-8.0/ebin/qlc.beam"}) {
         const std::string beam = text_of(archive, path).value();
         EXPECT_THAT(beam, StartsWith("FOR1"));
         EXPECT_THAT(beam, HasSubstr("Attr"));

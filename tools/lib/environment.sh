@@ -12,7 +12,7 @@ export CCACHE_DIR=$CLAUSE_CACHE/ccache
 # Binaryen comes first because Emscripten's prefix holds an older one. OTP's inner bin/ leaves out
 # the Perl and ncurses programs of its prefix.
 tool_path=$CLAUSE_CACHE/binaryen/bin:$CLAUSE_CACHE/env/bin:$CLAUSE_CACHE/otp/lib/erlang/bin
-tool_path+=:$CLAUSE_CACHE/linters/bin
+tool_path+=:$CLAUSE_CACHE/linters/bin:$CLAUSE_CACHE/chromium/bin
 [[ $PATH == "$tool_path":* ]] || export PATH=$tool_path:$PATH
 
 # Progress goes to stderr, so that the output of `./dev run` is the program's alone.

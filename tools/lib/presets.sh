@@ -9,12 +9,16 @@ require_tools_of() {
     esac
 }
 
-is_configured() { [[ -f $CLAUSE_ROOT/build/$1/build.ninja ]]; }
+# Ninja would reconfigure by itself, but checking and linting do not run it.
+is_configured() {
+    local manifest=$CLAUSE_ROOT/build/$1/build.ninja
+    [[ -f $manifest && -z $(find "$CLAUSE_ROOT"/{CMakeLists.txt,CMakePresets.json,cmake} -type f -newer "$manifest") ]]
+}
 
 run_cmake_configure() {
     is_configured "$1" && return
     announce "Configuring $1"
-    cmake -S "$CLAUSE_ROOT" --preset "$1" --log-level=WARNING >&2
+    cmake -S "$CLAUSE_ROOT" --preset "$1" --log-level=WARNING -Wno-unused-cli >/dev/null
 }
 
 configure_preset() {

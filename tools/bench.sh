@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# ./dev bench [ARGS]
+set -euo pipefail
+source "$(dirname "$0")/lib/environment.sh"
+cd "$CLAUSE_ROOT"
+
+tools/build.sh
+exec npm run --silent bench -- "$@"
