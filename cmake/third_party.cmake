@@ -64,7 +64,7 @@ clause_third_party(fast_float INCLUDE "${source}/include")
 
 clause_source_of(xxhash source)
 clause_third_party(xxhash INCLUDE "${source}")
-target_compile_definitions(xxhash INTERFACE XXH_INLINE_ALL)
+target_compile_definitions(xxhash INTERFACE XXH_INLINE_ALL=)
 # With wasm SIMD, xxHash would take any arm_neon.h that it finds for an emulation of NEON.
 target_compile_options(xxhash INTERFACE "-DXXH_HAS_INCLUDE(header)=0")
 

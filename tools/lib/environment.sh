@@ -8,6 +8,8 @@ export WASI_SDK_PATH=${WASI_SDK_PATH:-$CLAUSE_CACHE/wasi-sdk}
 export EM_BINARYEN_ROOT=$CLAUSE_CACHE/binaryen
 export EM_CACHE=$CLAUSE_CACHE/emcache
 export CCACHE_DIR=$CLAUSE_CACHE/ccache
+# The runtime survives a failed allocation, and its tests provoke some.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-allocator_may_return_null=1}
 
 # Binaryen comes first because Emscripten's prefix holds an older one. OTP's inner bin/ leaves out
 # the Perl and ncurses programs of its prefix.
