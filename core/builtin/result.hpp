@@ -41,9 +41,10 @@ constexpr Result out_of_memory() { return Term::none(); }
 }  // namespace clause
 
 /// The term that `expression` (a Result, or a Term that may be none) gives; returns its failure otherwise.
-#define TRY(expression)                                 \
-    __extension__({                                     \
-        const ::clause::Result tried = (expression);    \
-        if (tried.failed()) [[unlikely]] return tried;  \
-        tried.value();                                  \
+#define TRY(expression)                              \
+    __extension__({                                  \
+        const ::clause::Result tried = (expression); \
+        if (tried.failed()) [[unlikely]]             \
+            return tried;                            \
+        tried.value();                               \
     })

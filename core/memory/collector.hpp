@@ -39,18 +39,18 @@ class Collector {
   private:
     enum class Scope : std::uint8_t { nursery, young, everything };
 
+    template <Scope kScope>
+    class Mover;
+
     explicit Collector(Heap &heap) : heap_(heap) {}
-    bool collect_minor(RootSet &roots);
-    bool collect_major(RootSet &roots, const LiteralArea *condemned);
+    bool needs_major() const;
+    void collect_minor(RootSet &roots);
+    bool collect_major(RootSet &roots, bool leave_room);
     void move_live_terms(RootSet &roots, Word *destination);
-    template <Scope kScope>
-    void trace_in(std::span<Term> roots);
-    template <Scope kScope>
-    void scan(Word *next);
-    template <Scope kScope>
-    Term move(Term term, Word *&top) const;
+    template <class Action>
+    void with_mover(Action action);
     void sweep(Holder *holders);
-    void resize_nursery(std::size_t allocated, std::size_t survived, Collection kind);
+    std::size_t next_nursery_words(std::size_t survived) const;
 
     Heap &heap_;
     Scope scope_ = Scope::everything;

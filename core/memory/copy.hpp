@@ -11,6 +11,24 @@ namespace clause {
 
 class Heap;
 
+/// `count` is not zero. Most objects are a few words, for which this beats memcpy, above all in wasm,
+/// where memory.copy is a call into the engine.
+CLAUSE_INLINE void copy_words(Word *destination, const Word *source, std::size_t count) {
+    if (count > 128) [[unlikely]] {
+        __builtin_memcpy(destination, source, count * sizeof(Word));
+        return;
+    }
+    destination[0] = source[0];
+    // Odd and even counts both end on a whole pair.
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (std::size_t index = count & 1; index < count; index += 2) {
+        const Word first = source[index];
+        const Word second = source[index + 1];
+        destination[index] = first;
+        destination[index + 1] = second;
+    }
+}
+
 enum class Literals : std::uint8_t {
     share,  ///< For heaps and messages, which are visited when a literal area is released.
     copy,   ///< For everything else.

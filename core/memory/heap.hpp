@@ -49,7 +49,8 @@ class Heap {
         return words <= room() || try_extend(words) ? take_reserved(words) : nullptr;
     }
     void reserve(std::size_t words) {
-        if (words > room()) [[unlikely]] extend(words);
+        if (words > room()) [[unlikely]]
+            extend(words);
     }
     [[nodiscard]] Word *take_reserved(std::size_t words) {
         Word *start = top_;
@@ -111,6 +112,8 @@ class Heap {
     bool is_in_nursery(Term pointer) const { return nursery_.contains(pointer); }
     void request_collection(Collection kind);
     Collection requested_collection() const { return requested_; }
+    /// A process that often waits between collections keeps a small nursery.
+    void note_wait() { ++waits_since_collection_; }
     void set_minimum_words(std::size_t words) { minimum_words_ = words; }
 
     std::size_t young_words_used() const { return retired_words_ + (top_ - area_start_); }
@@ -128,7 +131,8 @@ class Heap {
         std::size_t words = 0;
 
         bool contains(Term pointer) const {
-            return std::uintptr_t(pointer.word()) + Term::kPointerBias - std::uintptr_t(start) < words * sizeof(Word);
+            return std::uintptr_t(pointer.word()) + Term::kPointerBias - std::uintptr_t(start) <
+                   words * sizeof(Word);
         }
     };
     struct alignas(8) Chunk {
@@ -138,7 +142,8 @@ class Heap {
     std::size_t room() const { return limit_ - top_; }
     bool try_extend(std::uint64_t words);
     bool open_area(std::uint64_t words, bool must_succeed);
-    void reset_young();
+    void reset_young(std::size_t nursery_words);
+    void open_nursery();
     Term box_float(double value);
     Term box_integer(Word magnitude, bool negative);
     Term adopt(Kind kind, SharedObject &object);
@@ -161,6 +166,7 @@ class Heap {
     std::size_t old_shared_bytes_ = 0;
     std::size_t old_shared_threshold_ = 0;
     std::uint32_t minors_since_major_ = 0;
+    std::uint32_t waits_since_collection_ = 0;
     Collection requested_ = Collection::none;
 };
 

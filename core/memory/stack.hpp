@@ -25,7 +25,9 @@ class Stack {
     void clear() { top = end_; }
 
     /// Makes room for `words` more, which may move the stack. False if there is no memory.
-    [[nodiscard]] bool reserve(std::size_t words) { return std::size_t(top - start_) >= words || grow(words); }
+    [[nodiscard]] bool reserve(std::size_t words) {
+        return std::size_t(top - start_) >= words || grow(words);
+    }
     /// Gives back room that deep recursion left behind.
     void trim();
 

@@ -4,7 +4,8 @@
 namespace clause {
 
 /// Reports a state that the runtime cannot go on from, and aborts.
-[[noreturn]] void panic(const char *message, const char *file = __builtin_FILE(), int line = __builtin_LINE());
+[[noreturn]] void panic(const char *message, const char *file = __builtin_FILE(),
+                        int line = __builtin_LINE());
 
 }  // namespace clause
 

@@ -59,7 +59,8 @@ class Atomic {
     T exchange(T value) { return __atomic_exchange_n(&value_, value, __ATOMIC_ACQ_REL); }
     /// On failure `expected` becomes the value found.
     bool compare_exchange(T &expected, T value) {
-        return __atomic_compare_exchange_n(&value_, &expected, value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+        return __atomic_compare_exchange_n(&value_, &expected, value, false, __ATOMIC_ACQ_REL,
+                                           __ATOMIC_ACQUIRE);
     }
     /// Both return the new value.
     T add(T amount) { return __atomic_add_fetch(&value_, amount, __ATOMIC_ACQ_REL); }

@@ -30,7 +30,8 @@ class WorkStack {
     T pop() { return items_[--size_]; }
     void truncate(std::size_t size) { size_ = size; }
     void push(T item) {
-        if (size_ == capacity_) [[unlikely]] grow();
+        if (size_ == capacity_) [[unlikely]]
+            grow();
         items_[size_++] = item;
     }
 

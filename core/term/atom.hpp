@@ -22,8 +22,8 @@ inline constexpr std::size_t kMaxAtoms = 1 << 20;
 extern AtomEntry *chunks[kMaxAtoms / kChunkSize];  // NOLINT(*-dynamic-static-initializers)
 
 /// Atoms whose indexes are known when Clause is compiled.
-inline constexpr std::string_view kFixed[] = {"false", "true",   "undefined", "ok",       "error",
-                                              "exit",  "throw",  "badarg",    "badarith", "system_limit",
+inline constexpr std::string_view kFixed[] = {"false",  "true",   "undefined", "ok",       "error",
+                                              "exit",   "throw",  "badarg",    "badarith", "system_limit",
                                               "erlang", "notsup", "normal",    "infinity"};
 }  // namespace atom_table
 

@@ -21,7 +21,9 @@ struct BitSpan {
     static BitSpan at(const std::uint8_t *base, std::uint64_t start, std::uint64_t size) {
         return {base + start / 8, unsigned(start % 8), size};
     }
-    BitSpan subspan(std::uint64_t start, std::uint64_t count) const { return at(data, offset + start, count); }
+    BitSpan subspan(std::uint64_t start, std::uint64_t count) const {
+        return at(data, offset + start, count);
+    }
 };
 
 /// Copies `source` to `offset` bits after `destination`, keeping the bits on both sides.
@@ -107,7 +109,8 @@ Term make_bitstring(Heap &heap, BitSpan bits);
 Term make_binary(Heap &heap, std::span<const std::uint8_t> bytes);
 Term make_binary(Heap &heap, std::string_view text);
 
-/// `size` bits of `whole` from bit `start`: a copy if small, else a slice. The range is the caller's to check.
+/// `size` bits of `whole` from bit `start`: a copy if small, else a slice. The range is the caller's to
+/// check.
 Term make_sub_bitstring(Heap &heap, Bitstring whole, std::uint64_t start, std::uint64_t size);
 
 }  // namespace clause

@@ -1,0 +1,44 @@
+#include "core/memory/allocator.hpp"
+
+#include <cstdlib>
+#include <new>
+
+#include "core/interpreter/machine.hpp"
+
+namespace clause {
+namespace {
+
+constexpr std::size_t kReserveBytes = std::size_t{1} << 20;
+constexpr std::uint64_t kLargestRequest = SIZE_MAX / 2;
+
+Atomic<void *> reserve;
+
+void spend_reserve() {
+    void *memory = reserve.exchange(nullptr);
+    if (memory == nullptr) panic("out of memory");
+    std::free(memory);
+    machine.out_of_memory = true;
+    machine.request_safepoint();
+}
+
+}  // namespace
+
+void *try_allocate_memory(std::uint64_t bytes) {
+    return bytes <= kLargestRequest ? std::malloc(bytes) : nullptr;
+}
+
+void *allocate_memory(std::size_t bytes) {
+    for (;;) {
+        if (void *memory = std::malloc(bytes)) return memory;
+        spend_reserve();
+    }
+}
+
+void free_memory(void *memory) { std::free(memory); }
+
+void refill_memory_reserve() {
+    std::set_new_handler(spend_reserve);
+    if (reserve.load() == nullptr) std::free(reserve.exchange(std::malloc(kReserveBytes)));
+}
+
+}  // namespace clause

@@ -1,0 +1,94 @@
+#include "core/memory/literal_area.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <utility>
+
+#include "core/memory/copy.hpp"
+
+namespace clause {
+
+bool *literal_pages::regions[kRegions];
+
+namespace {
+
+using literal_pages::kPageBits;
+constexpr std::size_t kPageBytes = std::size_t{1} << kPageBits;
+
+// Areas below a page share pages that are cut into one power of two each.
+struct FreeBlock {
+    FreeBlock *next;
+};
+Mutex pages_mutex;
+FreeBlock *free_blocks[kPageBits];
+
+bool mark_pages(const void *start, std::size_t bytes, bool is_literal) {
+    for (std::size_t offset = 0; offset < bytes; offset += kPageBytes) {
+        const Word address = std::uintptr_t(start) + offset;
+        bool *&pages = literal_pages::regions[(address >> 32) % literal_pages::kRegions];
+        if (pages == nullptr) pages = static_cast<bool *>(std::calloc(literal_pages::kPagesPerRegion, 1));
+        if (pages == nullptr) return false;
+        pages[std::uint32_t(address) >> kPageBits] = is_literal;
+    }
+    return true;
+}
+
+void free_pages(void *start, std::size_t bytes) {
+    mark_pages(start, bytes, false);
+    std::free(start);
+}
+
+void *allocate_pages(std::size_t bytes) {
+    void *start = std::aligned_alloc(kPageBytes, bytes);
+    if (start == nullptr || mark_pages(start, bytes, true)) return start;
+    free_pages(start, bytes);
+    return nullptr;
+}
+
+std::size_t rounded_bytes(std::size_t words) {
+    const std::size_t bytes = words * sizeof(Word);
+    return bytes < kPageBytes ? std::bit_ceil(bytes) : (bytes + kPageBytes - 1) & ~(kPageBytes - 1);
+}
+
+void free_block(void *block, std::size_t bytes) {
+    if (bytes >= kPageBytes) return free_pages(block, bytes);
+    FreeBlock *&first = free_blocks[std::countr_zero(bytes)];
+    first = new (block) FreeBlock{first};
+}
+
+void *allocate_block(std::size_t bytes) {
+    if (bytes >= kPageBytes) return allocate_pages(bytes);
+    FreeBlock *&first = free_blocks[std::countr_zero(bytes)];
+    if (first == nullptr) {
+        auto *page = static_cast<std::byte *>(allocate_pages(kPageBytes));
+        if (page == nullptr) return nullptr;
+        for (std::size_t end = kPageBytes; end > 0; end -= bytes) free_block(page + end - bytes, bytes);
+    }
+    return std::exchange(first, first->next);
+}
+
+}  // namespace
+
+LiteralArea *LiteralArea::create(Term term) {
+    const std::optional<std::size_t> words = copy_size(term, Literals::copy);
+    if (!words) return nullptr;
+    Word *block = nullptr;
+    if (*words != 0) {
+        const Lock lock(pages_mutex);
+        block = static_cast<Word *>(allocate_block(rounded_bytes(*words)));
+        if (block == nullptr) return nullptr;
+    }
+    auto *area = new LiteralArea({block, *words});
+    area->term_ = copy_to_block(term, block, area->holders_, Literals::copy);
+    return area;
+}
+
+LiteralArea::~LiteralArea() {
+    holders_.release_all();
+    if (block_.empty()) return;
+    const Lock lock(pages_mutex);
+    free_block(block_.data(), rounded_bytes(block_.size()));
+}
+
+}  // namespace clause
