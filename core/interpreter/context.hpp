@@ -84,11 +84,14 @@ class Context : public RootSet {
     void trace_roots(Collector &collector) override;
     /// Called after each collection at a safepoint. False ends the time slice, as for max_heap_size.
     virtual bool may_continue_after_collection() { return true; }
+    /// Called when the reductions of a slice are spent. If nothing else waits for this thread it may give
+    /// the next slice's, and the process runs on without unwinding its compiled code.
+    virtual std::int32_t renew_slice() { return 0; }
 
     /// Where it goes on, and with how many X registers.
     const Op *pc = nullptr;
     unsigned live = 0;
-    /// The builtin that is running or has trapped.
+    /// The builtin that has trapped, until it ends.
     const Function *builtin = nullptr;
 
   protected:

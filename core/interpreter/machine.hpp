@@ -8,20 +8,28 @@ namespace clause {
 
 struct Callable;
 class Context;
+struct Op;
 
 inline constexpr std::size_t kXRegisters = 1024;
 inline constexpr std::size_t kFloatRegisters = 1024;
+inline constexpr std::size_t kGatheredOperands = 256;
 inline constexpr unsigned kMaxArity = 255;
 
 struct Machine {
-    /// The X registers, then room where an instruction gathers operands for a helper.
-    Term x[kXRegisters + 4];
+    /// The X registers, and one more for the decoder's own use.
+    Term x[kXRegisters + 1];
+    /// Where an instruction gathers the operands of its helper.
+    Term operands[kGatheredOperands];
     /// Reductions left. Code enters a safepoint when it finds none.
     std::int32_t fuel;
     /// Reductions set aside by request_safepoint.
     std::int32_t deferred_fuel;
     /// Compiled code leaves to the interpreter rather than take the stack below this.
     Term *stack_limit;
+    /// The stack top at which the outermost compiled function returned.
+    Term *frame_base;
+    /// Where the interpreter takes over once compiled code has unwound.
+    const Op *next;
     /// What the latest indirect call from compiled code was aimed at.
     Callable *callee;
     /// The process that is running, if any.
