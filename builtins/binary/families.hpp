@@ -1,0 +1,18 @@
+// The tables of this folder.
+#pragma once
+
+#include "core/builtin/registry.hpp"
+
+namespace clause {
+
+BuiltinTable binary_conversion_builtins();
+BuiltinTable binary_part_builtins();
+BuiltinTable binary_search_builtins();
+BuiltinTable checksum_builtins();
+BuiltinTable packet_builtins();
+BuiltinTable regex_pattern_builtins();
+BuiltinTable regex_run_builtins();
+BuiltinTable unicode_builtins();
+BuiltinTable zlib_builtins();
+
+}  // namespace clause

@@ -1,0 +1,65 @@
+// What the builtins of this folder share in order to run in portions.
+#pragma once
+
+#include <cstring>
+
+#include "core/bits/deep_list.hpp"
+
+namespace clause {
+
+/// A plain struct as a binary, in which form it can wait among the terms of a trap.
+template <class State>
+Term freeze(Heap &heap, const State &state) {
+    static_assert(std::is_trivially_copyable_v<State>);
+    return make_binary(heap, {reinterpret_cast<const std::uint8_t *>(&state), sizeof state});
+}
+
+template <class State>
+State thaw(Bytes frozen) {
+    CLAUSE_ASSERT(frozen.size() == sizeof(State));
+    State state{};
+    std::memcpy(static_cast<void *>(&state), frozen.data(), sizeof state);
+    return state;
+}
+
+/// The bytes of a bitstring that the running builtin has allocated and is still filling.
+inline std::uint8_t *unfinished_bytes(Term bitstring) {
+    return const_cast<std::uint8_t *>(Bitstring(bitstring).bits().data);  // NOLINT(*-const-cast)
+}
+
+template <class Job>
+Result walk_in_portions(Context &context, Job job, Term list, Term kept = Term::nil());
+
+template <class Job>
+Result resume_walk(Context &context, Bytes job, Term list, Term kept) {
+    return walk_in_portions(context, thaw<Job>(job), list, kept);
+}
+
+/// A job is a visitor of a DeepListWalk that also has `Result finish(Context &, WalkEnd, Term kept)`.
+/// `kept` is the one term that it needs besides. If it has `attach(Heap &, Term kept)`, that is called before
+/// each portion, to renew its pointers.
+template <class Job>
+Result walk_in_portions(Context &context, Job job, Term list, Term kept) {
+    if constexpr (requires { job.attach(context.heap, kept); }) job.attach(context.heap, kept);
+    DeepListWalk walk(list);
+    WalkEnd end = WalkEnd::paused;
+    {
+        WorkBudget budget;
+        std::int64_t units = budget.left();
+        end = walk.run(job, units);
+        budget.spend(budget.left() - units);
+    }
+    if (end != WalkEnd::paused) return job.finish(context, end, kept);
+    return trap<resume_walk<Job>>(context, TRY(freeze(context.heap, job)), walk.flat_remainder(context.heap),
+                                  kept);
+}
+
+/// The reverse of a proper list, charged to the running process.
+inline Term reversed(Heap &heap, Term list) {
+    Term result = Term::nil();
+    WorkBudget work;
+    for (; list.is_cons(); list = list.tail(), work.spend()) result = heap.cons(list.head(), result);
+    return result;
+}
+
+}  // namespace clause

@@ -1,0 +1,274 @@
+// Character data to UTF-8 and to lists. One walk checks and measures the data, a second one writes UTF-8,
+// and a list is decoded from that. Data that fails the check is walked anew, to see where it goes wrong.
+#include <algorithm>
+
+#include "builtins/binary/characters.hpp"
+#include "builtins/binary/families.hpp"
+#include "builtins/binary/part.hpp"
+#include "builtins/binary/portions.hpp"
+#include "core/term/utf8.hpp"
+
+namespace clause {
+namespace {
+
+enum class Input : std::uint8_t { utf8, latin1 };
+enum class Output : std::uint8_t { binary, list };
+
+/// Whether `bytes` are the start of a sequence. OTP judges only their form, not the value that they lead to.
+bool is_cut_short(std::span<const std::uint8_t> bytes) {
+    const auto size = std::size_t(std::countl_one(bytes[0]));
+    return size <= kMaxUtf8Size && bytes.size() < size &&
+           std::ranges::all_of(bytes.subspan(1), [](std::uint8_t byte) { return (byte & 0xC0) == 0x80; });
+}
+
+std::size_t valid_prefix_size(std::span<const std::uint8_t> bytes) {
+    constexpr Word kTopBits = 0x8080808080808080;
+    std::size_t size = 0;
+    while (size < bytes.size()) {
+        if (bytes[size] >= 0x80) {
+            const unsigned character = decode_utf8(&bytes[size], bytes.size() - size).size;
+            if (character == 0) break;
+            size += character;
+            continue;
+        }
+        Word eight = kTopBits;
+        if (bytes.size() - size >= sizeof eight) std::memcpy(&eight, &bytes[size], sizeof eight);
+        size += std::max(1, std::countr_zero(eight & kTopBits) / 8);
+    }
+    return size;
+}
+
+/// Finds the size as UTF-8 of the valid characters at the start of the data.
+struct Measurer {
+    Heap *heap = nullptr;
+    Input input{};
+    std::uint64_t size = 0;
+    /// A character may begin in one binary and end in another.
+    std::uint8_t unfinished[kMaxUtf8Size]{};
+    std::uint8_t unfinished_size = 0;
+    /// The bytes of a refused binary that were good.
+    std::size_t accepted = 0;
+
+    static constexpr std::uint64_t cost(std::uint64_t bits) { return bits / 32; }
+    bool integer(Term character) {
+        const std::int64_t code = character.small_value();
+        if (!character.is_small() || unfinished_size != 0) return false;
+        if (input == Input::latin1 ? !is_byte(character) : !is_code_point(code)) return false;
+        size += utf8_size(code);
+        return true;
+    }
+    bool bitstring(Bitstring leaf) {
+        accepted = 0;
+        const std::optional<Bytes> bytes = bytes_of(*heap, leaf);
+        if (!bytes) return false;
+        if (input == Input::latin1) {
+            size +=
+                bytes->size() + std::ranges::count_if(*bytes, [](std::uint8_t byte) { return byte >= 0x80; });
+            return true;
+        }
+        if (unfinished_size != 0 && !continue_character(*bytes)) return false;
+        const std::size_t valid = valid_prefix_size(bytes->subspan(accepted));
+        size += valid;
+        accepted += valid;
+        const std::span<const std::uint8_t> rest = bytes->subspan(accepted);
+        if (rest.empty()) return true;
+        if (!is_cut_short(rest)) return false;
+        std::ranges::copy(rest, unfinished);
+        unfinished_size = rest.size();
+        return true;
+    }
+
+    bool continue_character(std::span<const std::uint8_t> bytes) {
+        const std::size_t taken =
+            std::min<std::size_t>(std::countl_one(unfinished[0]) - unfinished_size, bytes.size());
+        std::copy_n(bytes.begin(), taken, unfinished + unfinished_size);
+        const std::span<const std::uint8_t> joined(unfinished, unfinished_size + taken);
+        if (is_cut_short(joined)) {
+            unfinished_size = joined.size();
+        } else if (decode_utf8(joined.data(), joined.size()).size != 0) {
+            size += joined.size();
+            unfinished_size = 0;
+        } else {
+            return false;
+        }
+        accepted = taken;
+        return true;
+    }
+};
+
+/// Writes as much as a Measurer has counted, and refuses what comes after.
+struct Encoder {
+    Input input{};
+    std::uint64_t size = 0;
+    std::uint8_t *bytes = nullptr;
+    std::size_t written = 0;
+
+    static constexpr std::uint64_t cost(std::uint64_t bits) { return Measurer::cost(bits); }
+    bool integer(Term character) {
+        if (written == size) return false;
+        written += encode_utf8(character.small_value(), bytes + written);
+        return true;
+    }
+    bool bitstring(Bitstring leaf) {
+        const BitSpan bits = leaf.bits();
+        const std::size_t count = std::min(bits.size / 8, size - written);
+        if (input == Input::utf8) {
+            copy_bits(bytes + written, 0, bits.subspan(0, std::uint64_t{count} * 8));
+            written += count;
+            return true;
+        }
+        for (std::size_t index = 0; index < count; ++index) {
+            const unsigned next = bits.offset == 0 ? 0 : bits.data[index + 1];
+            const std::uint8_t byte = (bits.data[index] << 8 | next) >> (8 - bits.offset);
+            written += encode_utf8(byte, bytes + written);
+        }
+        return true;
+    }
+};
+
+/// Accepts anything that has the type of character data.
+struct TypeChecker {
+    static constexpr std::uint64_t cost(std::uint64_t /*bits*/) { return 0; }
+    static bool integer(Term /*any*/) { return true; }
+    static bool bitstring(Bitstring leaf) { return is_binary(leaf); }
+};
+
+std::string_view text_of(Term aligned_binary) {
+    const BitSpan bits = Bitstring(aligned_binary).bits();
+    return {reinterpret_cast<const char *>(bits.data), std::size_t(bits.size / 8)};
+}
+
+/// What the error tuple holds after `measurer` has refused a leaf.
+Term unconverted(Heap &heap, DeepListWalk &walk, const Measurer &measurer) {
+    const Term rest = walk.rest();
+    if (measurer.unfinished_size != 0) {
+        return heap.list({make_binary(heap, {measurer.unfinished, measurer.unfinished_size}),
+                          walk.nested_remainder(heap, rest)});
+    }
+    const Term leaf = rest.is_cons() ? rest.head() : rest;
+    if (!leaf.is_bitstring()) return walk.nested_remainder(heap, rest);
+    const Part bad{measurer.accepted, std::size_t(Binary(leaf).size() - measurer.accepted)};
+    const Term suffix = bad.cut_from(heap, Bitstring(leaf));
+    return walk.nested_remainder(heap, rest.is_cons() ? heap.cons(suffix, rest.tail()) : suffix);
+}
+
+Result convert_at_once(Heap &heap, Term data, Input input, Output output) {
+    Measurer measurer{.heap = &heap, .input = input};
+    DeepListWalk walk(data);
+    const WalkEnd end = walk.run_to_end(measurer);
+    if (end != WalkEnd::finished) {
+        TypeChecker checker;
+        if (DeepListWalk(data).run_to_end(checker) != WalkEnd::finished) return badarg();
+    }
+    if (measurer.size > Bitstring::kMaxBits / 8) return system_limit();
+    const NewBitstring utf8 = allocate_bitstring(heap, measurer.size * 8);
+    Term converted = TRY(utf8.term);
+    Encoder encoder{.input = input, .size = measurer.size, .bytes = utf8.data};
+    DeepListWalk(data).run_to_end(encoder);
+    if (output == Output::list) converted = TRY(make_characters(heap, text_of(converted)));
+
+    if (end != WalkEnd::finished)
+        return heap.tuple("error"_atom, converted, TRY(unconverted(heap, walk, measurer)));
+    if (measurer.unfinished_size == 0) return converted;
+    return heap.tuple("incomplete"_atom, converted,
+                      make_binary(heap, {measurer.unfinished, measurer.unfinished_size}));
+}
+
+/// Decodes the first `end` bytes of valid UTF-8, from the back.
+Result prepend_characters(Context &context, Bytes utf8, std::int64_t end, Term tail) {
+    WorkBudget budget;
+    std::int64_t start = end - std::min(end, budget.left());
+    while (start > 0 && (utf8[start] & 0xC0) == 0x80) --start;
+    budget.spend(end - start);
+    ListBuilder characters(context.heap);
+    for (std::string_view text = utf8.text().substr(start, end - start); !text.empty();) {
+        characters.add(Term::small(take_utf8(text)));
+    }
+    const Term list = characters.finish(tail);
+    return start == 0 ? list : trap<prepend_characters>(context, utf8.term, Term::small(start), list);
+}
+
+Result deliver(Context &context, Term utf8, Output output) {
+    if (output == Output::binary) return utf8;
+    const std::optional<Bytes> bytes = bytes_of(context.heap, utf8);
+    return bytes ? prepend_characters(context, *bytes, std::ssize(*bytes), Term::nil()) : out_of_memory();
+}
+
+struct Encoding : Encoder {
+    Output output{};
+
+    void attach(Heap & /*heap*/, Term result) { bytes = unfinished_bytes(result); }
+    Result finish(Context &context, WalkEnd /*end*/, Term result) const {
+        return deliver(context, result, output);
+    }
+};
+
+struct Measuring : Measurer {
+    Output output{};
+
+    void attach(Heap &own_heap, Term /*data*/) { heap = &own_heap; }
+    Result finish(Context &context, WalkEnd end, Term data) const {
+        if (end != WalkEnd::finished || unfinished_size != 0 || size > Bitstring::kMaxBits / 8) {
+            return convert_at_once(context.heap, data, input, output);
+        }
+        if (data.is_bitstring() && Binary(data).size() == size) return deliver(context, data, output);
+        return walk_in_portions(context, Encoding{{.input = input, .size = size}, output}, data,
+                                TRY(allocate_bitstring(context.heap, size * 8).term));
+    }
+};
+
+/// Whether `data` is a flat list of characters, as far as one portion can tell.
+bool is_string(Term data, Input input) {
+    WorkBudget budget;
+    for (; data.is_cons() && budget.spend(); data = data.tail()) {
+        const Term head = data.head();
+        if (!is_byte(head) &&
+            (input == Input::latin1 || !head.is_small() || !is_code_point(head.small_value()))) {
+            return false;
+        }
+    }
+    return data.is_nil();
+}
+
+template <Output kOutput>
+Result convert(Context &context, Term data, Term encoding) {
+    if (encoding != "unicode"_atom && encoding != "utf8"_atom && encoding != "latin1"_atom) {
+        const Atom general =
+            kOutput == Output::list ? "characters_to_list_int"_atom : "characters_to_binary_int"_atom;
+        return context.tail_call("unicode"_atom, general, {data, encoding});
+    }
+    const Input input = encoding == "latin1"_atom ? Input::latin1 : Input::utf8;
+    if (kOutput == Output::list && is_string(data, input)) return data;
+    return walk_in_portions(context, Measuring{{.input = input}, kOutput}, data, data);
+}
+
+bool bin_is_7bit(Heap &heap, Term term) {
+    const std::optional<Bytes> bytes = bytes_of(heap, term);
+    if (!bytes) return false;
+    WorkBudget().spend(std::int64_t(BitCopier::cost(bytes->term.bit_size())));
+    return is_ascii(bytes->text());
+}
+
+Atom printable_range() { return "latin1"_atom; }
+
+}  // namespace
+
+Result characters_to_utf8(Heap &heap, Term data) {
+    return convert_at_once(heap, data, Input::utf8, Output::binary);
+}
+
+Result characters_to_code_points(Heap &heap, Term data) {
+    return convert_at_once(heap, data, Input::utf8, Output::list);
+}
+
+BuiltinTable unicode_builtins() {
+    static constexpr BuiltinEntry kEntries[] = {
+        bif<convert<Output::binary>>("unicode", "characters_to_binary"),
+        bif<convert<Output::list>>("unicode", "characters_to_list"),
+        bif<bin_is_7bit>("unicode", "bin_is_7bit"),
+        bif<printable_range>("io", "printable_range"),
+    };
+    return kEntries;
+}
+
+}  // namespace clause
