@@ -1,0 +1,136 @@
+// Floats as text. The standard library and fast_float find the digits; the layout and syntax are OTP's.
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "core/number/number_text.hpp"
+
+namespace clause {
+namespace {
+
+/// From here on, not every integer is a float.
+constexpr double kFirstInexact = 0x1p53;
+
+std::string format(double value, std::chars_format style, unsigned decimals) {
+    constexpr std::size_t kMostBesideDecimals = std::numeric_limits<double>::max_exponent10 + sizeof("-0.");
+    std::string text(kMostBesideDecimals + decimals, '\0');
+    text.resize(std::to_chars(text.data(), text.data() + text.size(), value, style, int(decimals)).ptr -
+                text.data());
+    return text;
+}
+
+void append_decimal(std::string &text, std::int64_t value, std::size_t width = 0) {
+    const std::string digits = std::to_string(value);
+    if (digits.size() < width) text.append(width - digits.size(), '0');
+    text += digits;
+}
+
+/// For few decimals OTP scales the fraction as a float and rounds that half up. So 0.125 gives 0.13 and
+/// 1.115 gives 1.12, where C's %.2f has 0.12 and 1.11.
+std::string format_by_scaling(double value, unsigned decimals) {
+    std::int64_t scale = 1;
+    for (unsigned i = 0; i < decimals; ++i) scale *= 10;
+    const double whole = std::floor(std::fabs(value));
+    const auto fraction = std::int64_t(std::round((std::fabs(value) - whole) * double(scale)));
+
+    std::string text = std::signbit(value) ? "-" : "";
+    append_decimal(text, std::int64_t(whole) + fraction / scale);
+    if (decimals > 0) append_decimal(text += '.', fraction % scale, decimals);
+    return text;
+}
+
+/// Moves through a text, one piece of syntax at a time.
+class Scanner {
+  public:
+    explicit Scanner(std::string_view text) : text_(text) {}
+
+    std::size_t position() const { return position_; }
+    bool take_either(char first, char second) {
+        const bool found =
+            position_ < text_.size() && (text_[position_] == first || text_[position_] == second);
+        position_ += found;
+        return found;
+    }
+    bool take_digits() {
+        const std::size_t start = position_;
+        while (position_ < text_.size() && digit_value(text_[position_]) < 10) ++position_;
+        return position_ > start;
+    }
+    bool take_signed_digits() {
+        take_either('+', '-');
+        return take_digits();
+    }
+
+  private:
+    std::string_view text_;
+    std::size_t position_ = 0;
+};
+
+}  // namespace
+
+std::string float_to_short_text(double value) {
+    // The library writes D.DDDe+XX, or De+XX.
+    std::array<char, 32> buffer;
+    char *first = buffer.data();
+    char *const end =
+        std::to_chars(first, first + buffer.size(), std::fabs(value), std::chars_format::scientific).ptr;
+    char *const mark = std::find(first, end, 'e');
+    int exponent = 0;
+    std::from_chars(mark + 1 + (mark[1] == '+'), end, exponent);
+    if (first[1] == '.') {
+        first[1] = first[0];
+        ++first;
+    }
+    const std::string_view digits(first, mark);
+
+    const int count = int(digits.size());
+    const int whole = exponent + 1;
+    const std::string exponent_text = std::to_string(exponent);
+    const int scientific_size = std::max(count, 2) + 2 + int(exponent_text.size());
+    const int plain_size = std::max(whole, 1) + 1 + std::max(count - whole, 1);
+
+    std::string text = std::signbit(value) ? "-" : "";
+    if (scientific_size < plain_size || std::fabs(value) >= kFirstInexact) {
+        text.append(1, digits[0]).append(".").append(count > 1 ? digits.substr(1) : "0");
+        text.append("e").append(exponent_text);
+    } else if (whole <= 0) {
+        text.append("0.").append(-whole, '0').append(digits);
+    } else if (whole < count) {
+        text.append(digits.substr(0, whole)).append(".").append(digits.substr(whole));
+    } else {
+        text.append(digits).append(whole - count, '0').append(".0");
+    }
+    return text;
+}
+
+std::string float_to_scientific_text(double value, unsigned decimals) {
+    return format(value, std::chars_format::scientific, decimals);
+}
+
+std::string float_to_fixed_text(double value, unsigned decimals) {
+    const bool scales =
+        decimals <= std::numeric_limits<std::int64_t>::digits10 && std::fabs(value) <= kFirstInexact;
+    return scales ? format_by_scaling(value, decimals) : format(value, std::chars_format::fixed, decimals);
+}
+
+std::optional<FloatPrefix> float_from_prefix(std::string_view text) {
+    Scanner scanner(text);
+    if (!scanner.take_signed_digits()) return std::nullopt;
+    const std::size_t point = scanner.position();
+    if (!scanner.take_either('.', ',') || !scanner.take_digits()) return std::nullopt;
+    FloatPrefix prefix{0, scanner.position()};
+    if (scanner.take_either('e', 'E') && scanner.take_signed_digits()) prefix.size = scanner.position();
+
+    // What is out of range comes back as infinity or zero, and only the former is an error in Erlang.
+    const fast_float::parse_options options(fast_float::chars_format::general, text[point]);
+    fast_float::from_chars_advanced(text.data() + text.starts_with('+'), text.data() + prefix.size,
+                                    prefix.value, options);
+    if (!std::isfinite(prefix.value)) return std::nullopt;
+    return prefix;
+}
+
+}  // namespace clause
