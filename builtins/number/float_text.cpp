@@ -69,16 +69,9 @@ Result float_to_binary_with(Heap &heap, Term number, Term options) {
 Result float_to_list(Heap &heap, Term number) { return float_to_list_with(heap, number, Term::nil()); }
 Result float_to_binary(Heap &heap, Term number) { return float_to_binary_with(heap, number, Term::nil()); }
 
-std::optional<FloatPrefix> read_prefix(std::string_view text) {
-    charge_reductions(text.size() / WorkBudget::kUnitsPerReduction);
-    return float_from_prefix(text);
-}
-
-/// OTP reads the text as a C string, so a NUL ends it too.
 Result read_whole(Heap &heap, std::string_view text) {
-    const std::optional<FloatPrefix> prefix = read_prefix(text);
-    if (!prefix || (prefix->size < text.size() && text[prefix->size] != '\0')) return badarg();
-    return heap.make_float(prefix->value);
+    const std::optional<double> value = float_from_text(text);
+    return value ? heap.make_float(*value) : badarg();
 }
 
 /// Moves `list` past the bytes at its start that `accepts`, and gives those.
@@ -103,7 +96,7 @@ Result list_to_float(Heap &heap, Term list) {
 Term list_to_float_and_rest(Heap &heap, Term list) {
     if (!list.is_list()) return heap.tuple("error"_atom, "not_a_list"_atom);
     Term ahead = list;
-    const std::optional<FloatPrefix> prefix = read_prefix(
+    const std::optional<FloatPrefix> prefix = float_from_prefix(
         take_bytes(ahead, [](char c) { return std::string_view("0123456789.,eE+-").contains(c); }));
     if (!prefix) return heap.tuple("error"_atom, "no_float"_atom);
     for (std::size_t i = 0; i < prefix->size; ++i) list = list.tail();

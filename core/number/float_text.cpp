@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/interpreter/machine.hpp"
 #include "core/number/number_text.hpp"
 
 namespace clause {
@@ -14,6 +15,7 @@ namespace {
 
 /// From here on, not every integer is a float.
 constexpr double kFirstInexact = 0x1p53;
+constexpr std::size_t kCharactersPerReduction = 32;
 
 std::string format(double value, std::chars_format style, unsigned decimals) {
     constexpr std::size_t kMostBesideDecimals = std::numeric_limits<double>::max_exponent10 + sizeof("-0.");
@@ -118,6 +120,7 @@ std::string float_to_fixed_text(double value, unsigned decimals) {
 }
 
 std::optional<FloatPrefix> float_from_prefix(std::string_view text) {
+    charge_reductions(text.size() / kCharactersPerReduction);
     Scanner scanner(text);
     if (!scanner.take_signed_digits()) return std::nullopt;
     const std::size_t point = scanner.position();
@@ -131,6 +134,12 @@ std::optional<FloatPrefix> float_from_prefix(std::string_view text) {
                                     prefix.value, options);
     if (!std::isfinite(prefix.value)) return std::nullopt;
     return prefix;
+}
+
+std::optional<double> float_from_text(std::string_view text) {
+    const std::optional<FloatPrefix> prefix = float_from_prefix(text);
+    if (!prefix || (prefix->size < text.size() && text[prefix->size] != '\0')) return std::nullopt;
+    return prefix->value;
 }
 
 }  // namespace clause

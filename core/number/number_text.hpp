@@ -41,5 +41,7 @@ struct FloatPrefix {
 /// Reads as much of `text` as is a float in Erlang's syntax, with an optional sign and with a point or a
 /// comma. Empty if there is none, or if it is too large.
 std::optional<FloatPrefix> float_from_prefix(std::string_view text);
+/// As float_from_prefix, but the float must take all of `text`, or all before a NUL as in a C string.
+std::optional<double> float_from_text(std::string_view text);
 
 }  // namespace clause
