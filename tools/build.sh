@@ -11,8 +11,7 @@ for preset; do
 done
 ((${#failed[@]} == 0)) || fail "the build failed for: ${failed[*]}"
 
-# The Node command line runs the WASI module as well as the web one.
-if [[ " $* " =~ \ (web|wasi)\  && -f $CLAUSE_ROOT/package.json ]]; then
+if [[ " $* " == *" web "* ]]; then
     require node_modules
     announce "Building the npm package"
     with_lock "$CLAUSE_ROOT/build/npm.lock" npm --prefix "$CLAUSE_ROOT" run --silent build >&2

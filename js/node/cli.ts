@@ -1,0 +1,16 @@
+#!/usr/bin/env node
+// The `clause` command. The core parses the command line, so that it is the same on every target.
+import { Runtime } from "../runtime/runtime.js";
+import { readAssets } from "./assets.js";
+import { nodePlatform } from "./platform.js";
+
+/** What a shell reports when the native program aborts. */
+const ABORTED = 134;
+
+try {
+  const runtime = await Runtime.start(await readAssets(), nodePlatform(), process.argv.slice(2));
+  process.exit(await runtime.exited);
+} catch (error) {
+  console.error("clause:", error);
+  process.exit(ABORTED);
+}

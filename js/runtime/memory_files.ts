@@ -1,0 +1,162 @@
+// A file system in memory, with files and directories but no links or owners. Names must be UTF-8.
+import type { FileStatus, FileSystem, OpenFile, OpenMode, Path } from "./file_system.js";
+import { HostError } from "./host_error.js";
+import { toBytes } from "./memory.js";
+import { DirectoryNode, FileNode, type MemoryNode, openNode } from "./memory_nodes.js";
+
+const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+/** Where a path leads: the names from the root, the last of them, and what is there. */
+interface Place {
+  names: string[];
+  name: string;
+  /** Undefined for the root. */
+  parent: DirectoryNode | undefined;
+  node: MemoryNode | undefined;
+}
+
+function decode(path: Path): string {
+  try {
+    return decoder.decode(path);
+  } catch {
+    throw new HostError("EILSEQ");
+  }
+}
+
+function asDirectory(node: MemoryNode | undefined): DirectoryNode {
+  if (node instanceof DirectoryNode) return node;
+  throw new HostError(node ? "ENOTDIR" : "ENOENT");
+}
+
+function put<T extends MemoryNode | undefined>({ parent, name }: Place, node: T): T {
+  if (!parent) throw new HostError("EBUSY");
+  if (node) parent.entries.set(name, node);
+  else parent.entries.delete(name);
+  parent.touch();
+  return node;
+}
+
+export class MemoryFiles implements FileSystem {
+  readonly #root = new DirectoryNode();
+  #current: string[] = [];
+
+  /** The contents are copied, and directories are made as needed. */
+  constructor(files: Readonly<Record<string, string | Uint8Array>> = {}) {
+    for (const [path, contents] of Object.entries(files)) {
+      for (const { index } of path.matchAll(/(?<=.)\//g)) {
+        const directory = this.#locate(toBytes(path.slice(0, index)));
+        if (!directory.node) put(directory, new DirectoryNode());
+      }
+      put(this.#locate(toBytes(path)), new FileNode()).write(toBytes(contents), 0);
+    }
+  }
+
+  open(path: Path, mode: OpenMode): OpenFile {
+    const place = this.#locate(path);
+    if (place.node && mode.exclusive) throw new HostError("EEXIST");
+    if (!place.node && !mode.write) throw new HostError("ENOENT");
+    return openNode(place.node ?? put(place, new FileNode()), mode);
+  }
+
+  status(path: Path): FileStatus {
+    return this.#find(path).status();
+  }
+
+  listDirectory(path: Path): Path[] {
+    return Array.from(asDirectory(this.#find(path)).entries.keys(), toBytes);
+  }
+
+  readLink(path: Path): never {
+    this.#find(path);
+    throw new HostError("EINVAL");
+  }
+
+  makeDirectory(path: Path): void {
+    const place = this.#locate(path);
+    if (place.node) throw new HostError("EEXIST");
+    put(place, new DirectoryNode());
+  }
+
+  removeDirectory(path: Path): void {
+    const place = this.#locate(path);
+    if (asDirectory(place.node).entries.size > 0) throw new HostError("ENOTEMPTY");
+    put(place, undefined);
+  }
+
+  removeFile(path: Path): void {
+    if (this.#find(path) instanceof DirectoryNode) throw new HostError("EISDIR");
+    put(this.#locate(path), undefined);
+  }
+
+  rename(from: Path, to: Path): void {
+    const node = this.#find(from);
+    const [source, target] = [this.#locate(from), this.#locate(to)];
+    if (target.node === node) return;
+    if (node instanceof DirectoryNode) {
+      if (source.names.every((name, index) => name === target.names[index])) throw new HostError("EINVAL");
+      if (target.node && asDirectory(target.node).entries.size > 0) throw new HostError("ENOTEMPTY");
+    } else if (target.node instanceof DirectoryNode) {
+      throw new HostError("EISDIR");
+    }
+    put(target, node);
+    put(source, undefined);
+  }
+
+  makeHardLink(): never {
+    throw new HostError("ENOTSUP");
+  }
+
+  makeSymbolicLink(): never {
+    throw new HostError("ENOTSUP");
+  }
+
+  setPermissions(path: Path, mode: number): void {
+    this.#find(path).permissions = mode & 0o7777;
+  }
+
+  /** Everything belongs to user 0 and group 0. */
+  setOwner(path: Path, user: number, group: number): void {
+    this.#find(path);
+    if (user > 0 || group > 0) throw new HostError("EPERM");
+  }
+
+  setTimes(path: Path, accessTime: number, modificationTime: number): void {
+    Object.assign(this.#find(path), { accessTime, modificationTime });
+  }
+
+  currentDirectory(): Path {
+    return toBytes(`/${this.#current.join("/")}`);
+  }
+
+  changeDirectory(path: Path): void {
+    const { names, node } = this.#locate(path);
+    asDirectory(node);
+    this.#current = names;
+  }
+
+  #find(path: Path): MemoryNode {
+    const { node } = this.#locate(path);
+    if (!node) throw new HostError("ENOENT");
+    return node;
+  }
+
+  /** Only the last name of the path may be missing. */
+  #locate(path: Path): Place {
+    const text = decode(path);
+    if (text === "") throw new HostError("ENOENT");
+    const names: string[] = [];
+    const trail: (MemoryNode | undefined)[] = [this.#root];
+    for (const name of [...(text.startsWith("/") ? [] : this.#current), ...text.split("/")]) {
+      if (name === "") continue;
+      const directory = asDirectory(trail.at(-1));
+      if (name === "..") {
+        if (names.pop() !== undefined) trail.pop();
+      } else if (name !== ".") {
+        names.push(name);
+        trail.push(directory.entries.get(name));
+      }
+    }
+    const parent = names.length > 0 ? asDirectory(trail.at(-2)) : undefined;
+    return { names, name: names.at(-1) ?? "", parent, node: trail.at(-1) };
+  }
+}

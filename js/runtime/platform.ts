@@ -1,0 +1,46 @@
+// All that the runtime may know of the world. Erlang code reaches nothing that is not granted here.
+import type { FileSystem } from "./file_system.js";
+
+export interface OutputStream {
+  /** Takes all of `bytes`, which is valid only during the call. */
+  write(bytes: Uint8Array): void;
+  /** Resolves when everything written has been delivered. */
+  flush(): Promise<void>;
+}
+
+export interface Terminals {
+  isTerminal(descriptor: number): boolean;
+  size(descriptor: number): { columns: number; rows: number };
+}
+
+export interface Signals {
+  /** `name` is as in "SIGTERM". A null handler restores the default action. */
+  setHandler(name: string, handler: (() => void) | null): void;
+}
+
+export interface SystemDescription {
+  /** As in os:type() = {unix, Name}. */
+  name: string;
+  version: readonly [major: number, minor: number, patch: number];
+  processors: number;
+  processId: number;
+}
+
+export interface Platform {
+  readonly files: FileSystem;
+  readonly environment: Readonly<Record<string, string | undefined>>;
+  readonly stdout: OutputStream;
+  readonly stderr: OutputStream;
+  readonly terminals?: Terminals;
+  readonly signals?: Signals;
+  /** How long Erlang code may keep the event loop waiting. */
+  readonly sliceMilliseconds: number;
+
+  /** Called at most once, when Erlang code first wants input. */
+  openStdin(): AsyncIterable<Uint8Array>;
+  describeSystem(): SystemDescription;
+  /** Without it, the time spent running Erlang code stands in. */
+  cpuMilliseconds?(): number;
+  /** Runs `task` as soon as timers, input and rendering have had their turn. */
+  defer(task: () => void): void;
+}

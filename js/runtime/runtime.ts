@@ -1,0 +1,155 @@
+// One running Erlang system: an instance of clause.wasm, joined to a platform.
+import { installCode } from "./code_installer.js";
+import { Descriptors, STANDARD_INPUT } from "./descriptors.js";
+import { EventLoopDriver } from "./event_loop.js";
+import { descriptorImports, pathImports } from "./file_imports.js";
+import { type Address, Memory, toBytes } from "./memory.js";
+import { Outbox } from "./outbox.js";
+import type { Platform } from "./platform.js";
+import { StandardInput } from "./standard_input.js";
+import { clockImports, systemImports } from "./system_imports.js";
+import { wasiImports } from "./wasi_imports.js";
+
+/** The files of dist/web. Any number of runtimes may share them. */
+export interface Assets {
+  module: WebAssembly.Module;
+  library: Uint8Array;
+}
+
+/** Defined in wasm_glue/web/exports.cpp. */
+interface Exports {
+  memory: WebAssembly.Memory;
+  __indirect_function_table: WebAssembly.Table;
+  _initialize(): void;
+  clause_boot(): void;
+  clause_step(milliseconds: number): number;
+  clause_report_input(descriptor: number): void;
+  clause_report_signal(signal: number): void;
+}
+
+export class Runtime {
+  /** Gives the exit status once all output has been delivered. Rejects on an internal error. */
+  readonly exited: Promise<number>;
+
+  readonly #platform: Platform;
+  readonly #input: StandardInput;
+  readonly #descriptors: Descriptors;
+  readonly #driver: EventLoopDriver;
+  #exports!: Exports;
+  #settle!: (outcome: Promise<number>) => void;
+  #haltStatus: number | undefined;
+  #steps = 0;
+  #busyMilliseconds = 0;
+  #stepStart = 0;
+
+  /** Boots a system with the command line `args`. Erlang code starts to run after this has resolved. */
+  static async start(assets: Assets, platform: Platform, args: readonly string[]): Promise<Runtime> {
+    const runtime = new Runtime(platform);
+    const { exports } = await WebAssembly.instantiate(assets.module, runtime.#imports(assets.library, args));
+    runtime.#exports = exports as unknown as Exports;
+    runtime.#exports._initialize();
+    runtime.#notify(() => runtime.#exports.clause_boot());
+    return runtime;
+  }
+
+  private constructor(platform: Platform) {
+    this.#platform = platform;
+    this.#input = new StandardInput(() => platform.openStdin());
+    this.#descriptors = new Descriptors(this.#input, platform);
+    this.#driver = new EventLoopDriver(
+      () => this.#step(),
+      (task) => platform.defer(task),
+    );
+    this.exited = new Promise((resolve) => (this.#settle = resolve));
+  }
+
+  /** How often the scheduler has been run. It stands still while the system is idle. */
+  get steps(): number {
+    return this.#steps;
+  }
+
+  /** Ends the system without running any more Erlang code. */
+  halt(status: number): void {
+    this.#finish(() => status);
+  }
+
+  #step(): number {
+    this.#steps++;
+    this.#stepStart = performance.now();
+    const delay = this.#enter(() => this.#exports.clause_step(this.#platform.sliceMilliseconds));
+    this.#busyMilliseconds += performance.now() - this.#stepStart;
+    return delay ?? Infinity;
+  }
+
+  /** Tells the core of something that it must then act on. */
+  #notify(call: () => void): void {
+    this.#enter(call);
+    this.#driver.wake();
+  }
+
+  /** After an exception the state in linear memory is unknown, so the system ends. */
+  #enter<T>(call: () => T): T | undefined {
+    if (this.#driver.stopped) return undefined;
+    try {
+      const result = call();
+      if (this.#haltStatus !== undefined) this.halt(this.#haltStatus);
+      return result;
+    } catch (error) {
+      this.#finish(() => {
+        throw error;
+      });
+      return undefined;
+    }
+  }
+
+  #finish(outcome: () => number): void {
+    if (this.#driver.stopped) return;
+    this.#driver.stop();
+    const release = async () => {
+      this.#descriptors.closeAll();
+      await Promise.all([this.#platform.stdout.flush(), this.#platform.stderr.flush()]);
+    };
+    this.#settle(release().then(outcome));
+  }
+
+  #watchInput(descriptor: number): void {
+    // Reading anything else never answers EAGAIN.
+    const readable = descriptor === STANDARD_INPUT ? this.#input.whenReadable() : Promise.resolve();
+    void readable.then(() => this.#notify(() => this.#exports.clause_report_input(descriptor)));
+  }
+
+  #installCode(wasm: BufferSource, count: number): number {
+    try {
+      return installCode(wasm, count, this.#exports.memory, this.#exports.__indirect_function_table);
+    } catch (error) {
+      const report = `clause: internal error: the engine refused compiled code: ${String(error)}\n`;
+      this.#platform.stderr.write(toBytes(report));
+      return 0;
+    }
+  }
+
+  #imports(library: Uint8Array, args: readonly string[]): WebAssembly.Imports {
+    const platform = this.#platform;
+    const memory = new Memory(() => this.#exports.memory);
+    const outbox = new Outbox();
+    const cpuMilliseconds = () =>
+      platform.cpuMilliseconds?.() ?? this.#busyMilliseconds + performance.now() - this.#stepStart;
+    const reportSignal = (signal: number) => this.#notify(() => this.#exports.clause_report_signal(signal));
+    return {
+      clause: {
+        ...descriptorImports(this.#descriptors, memory),
+        ...pathImports(platform.files, this.#descriptors, memory, outbox),
+        ...clockImports(memory, cpuMilliseconds),
+        ...systemImports(platform, memory, outbox, reportSignal),
+        arguments: () => outbox.offerList(args),
+        library: () => outbox.offer(library),
+        take_bytes: (destination: Address) => outbox.deliver(memory, destination),
+        watch_input: (descriptor: number) => this.#watchInput(descriptor),
+        install_code: (wasm: Address, size: number, count: number) =>
+          this.#installCode(memory.bytes(wasm, size), count),
+        halted: (status: number) => (this.#haltStatus = status),
+      },
+      wasi_snapshot_preview1: wasiImports(memory, platform.stderr),
+    };
+  }
+}
