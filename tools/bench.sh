@@ -4,5 +4,5 @@ set -euo pipefail
 source "$(dirname "$0")/lib/environment.sh"
 cd "$CLAUSE_ROOT"
 
-tools/build.sh
+require otp node_modules
 exec npm run --silent bench -- "$@"

@@ -1,0 +1,155 @@
+// ./dev bench: times the benchmarks on each target and on OTP, and prints the ratios.
+import { spawnSync } from "node:child_process";
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { closeChromium } from "../tools/targets/chromium.js";
+import { compileChanged } from "../tools/targets/erlc.js";
+import { commandTarget, TARGETS } from "../tools/targets/index.js";
+import { inProject } from "../tools/targets/paths.js";
+import { BENCHMARK_DIRECTORY, CHECKSUMS, compileBenchmarks } from "./programs.js";
+
+const USAGE = `Usage: ./dev bench [--target NAME,...] [--tier TIER] [--no-build] [PROGRAM...]
+
+  --target    any of ${TARGETS.map(({ name }) => name).join(", ")} (default: native,node,wasi)
+  --tier      interpreter, adaptive or compiled
+  --no-build  measure what is in dist/ now
+  PROGRAM     as in b_fib or fib, or hello for the start-up times (default: all)`;
+
+const HELLO = "hello";
+const HELLO_DIRECTORY = inProject("build/bench/hello");
+const HELLO_RUNS = 5;
+const TIMEOUT = 600_000;
+
+const erl = commandTarget("OTP", null, ["erl", "+S", "1"]);
+const escript = commandTarget("OTP", null, ["env", "ERL_FLAGS=+S 1", "escript"]);
+
+function refuse(problem) {
+  console.error(`${problem}\n\n${USAGE}`);
+  process.exit(2);
+}
+
+function parseCommandLine() {
+  const options = {
+    target: { type: "string", default: "native,node,wasi" },
+    tier: { type: "string" },
+    "no-build": { type: "boolean" },
+  };
+  try {
+    return parseArgs({ options, allowPositionals: true });
+  } catch (error) {
+    return refuse(error.message);
+  }
+}
+
+function findTarget(name) {
+  return TARGETS.find((target) => target.name === name) ?? refuse(`There is no target ${name}.`);
+}
+
+function findProgram(name) {
+  const known = [name, `b_${name}`].find((candidate) => candidate === HELLO || CHECKSUMS.has(candidate));
+  return known ?? refuse(`There is no program ${name}.`);
+}
+
+/** Notes a failed run, which the table shows as a gap. */
+function reportFailure(target, program, { status, stdout, stderr }) {
+  console.error(`${program} failed on ${target.name} (status ${status}):\n${stdout}${stderr}`);
+  process.exitCode = 1;
+  return NaN;
+}
+
+/** Gives the first and the best time, in milliseconds. */
+async function measure(target, flags, program) {
+  const args = [...flags, "-noshell", "-pa", ".", "-run", "bench", "main", program, "-s", "erlang", "halt"];
+  const outcome = await target.run(args, { cwd: BENCHMARK_DIRECTORY, timeout: TIMEOUT });
+  const [, first, best, checksum] = outcome.stdout.trim().split(" ");
+  if (outcome.status !== 0 || checksum !== CHECKSUMS.get(program) || outcome.stderr !== "") {
+    const failed = reportFailure(target, program, outcome);
+    return { cold: failed, warm: failed };
+  }
+  return { cold: first / 1000, warm: best / 1000 };
+}
+
+/** Gives the best time, in milliseconds, from starting the program (or opening the page) to its end. */
+async function measureHello(target, flags, file) {
+  let best = Infinity;
+  for (let run = 0; run < HELLO_RUNS; run++) {
+    const start = performance.now();
+    const outcome = await target.run([...flags, file], { cwd: HELLO_DIRECTORY, timeout: TIMEOUT });
+    best = Math.min(best, performance.now() - start);
+    if (outcome.stdout !== "Hello, world!\n") return reportFailure(target, file, outcome);
+  }
+  return best;
+}
+
+const figure = (value, digits, width) => (Number.isNaN(value) ? "-" : value.toFixed(digits)).padStart(width);
+const ratios = ({ warm, cold }) => figure(warm, 2, 7) + figure(cold, 2, 7);
+const geometricMean = (values) => Math.exp(values.reduce((sum, x) => sum + Math.log(x), 0) / values.length);
+
+function printRow(label, reference, cells) {
+  console.log(label.padEnd(14) + reference.padStart(8) + cells.map((cell) => cell.padStart(25)).join(""));
+}
+
+async function printBenchmarks(targets, flags, programs) {
+  printRow(
+    "",
+    "OTP",
+    targets.map(({ name }) => name),
+  );
+  printRow(
+    "",
+    "ms",
+    targets.map(() => "ms   warm   cold"),
+  );
+  const columns = targets.map(() => []);
+  for (const program of programs) {
+    const reference = await measure(erl, [], program);
+    const cells = [];
+    for (const [index, target] of targets.entries()) {
+      const { warm, cold } = await measure(target, flags, program);
+      const relative = { warm: warm / reference.warm, cold: cold / reference.cold };
+      columns[index].push(relative);
+      cells.push(figure(warm, 1, 9) + ratios(relative));
+    }
+    printRow(program, figure(reference.warm, 1, 8), cells);
+  }
+  const mean = (column, key) => geometricMean(column.map((relative) => relative[key]));
+  const means = columns.map((column) => ratios({ warm: mean(column, "warm"), cold: mean(column, "cold") }));
+  printRow("geometric mean", "", means);
+  console.log("\nwarm: the best of three later runs, cold: the first run; both relative to OTP with +S 1.\n");
+}
+
+async function printHello(targets, flags) {
+  const source = inProject("examples/hello.erl");
+  compileChanged([source], HELLO_DIRECTORY);
+  copyFileSync(source, join(HELLO_DIRECTORY, "hello.erl"));
+  printRow(
+    "start to end",
+    "OTP ms",
+    targets.map(({ name }) => `${name} ms`),
+  );
+  for (const file of ["hello.beam", "hello.erl"]) {
+    const reference = await measureHello(escript, [], file);
+    const cells = [];
+    for (const target of targets) cells.push(figure(await measureHello(target, flags, file), 0, 9));
+    printRow(file, figure(reference, 0, 8), cells);
+  }
+}
+
+const { values, positionals } = parseCommandLine();
+const targets = values.target.split(",").map(findTarget);
+const chosen = positionals.length > 0 ? positionals.map(findProgram) : [...CHECKSUMS.keys(), HELLO];
+const programs = chosen.filter((name) => name !== HELLO);
+const flags = values.tier ? [`--tier=${values.tier}`] : [];
+
+if (!values["no-build"]) {
+  const presets = [...new Set(targets.map(({ preset }) => preset))];
+  if (spawnSync(inProject("dev"), ["build", ...presets], { stdio: "inherit" }).status !== 0) process.exit(1);
+}
+compileBenchmarks();
+try {
+  if (programs.length > 0) await printBenchmarks(targets, flags, programs);
+  if (chosen.includes(HELLO)) await printHello(targets, flags);
+} finally {
+  await closeChromium();
+}

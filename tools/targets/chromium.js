@@ -1,0 +1,90 @@
+// Headless Chromium, and a server on the loopback interface for it that sends no COOP or COEP header.
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
+import { inProject } from "./paths.js";
+
+const CONTENT_TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+const SERVED = /^\/(dist|examples_web)\//;
+const QUIET_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+async function serve(request, response) {
+  const { pathname } = new URL(request.url, "http://localhost");
+  if (pathname === "/")
+    return response.writeHead(200, { "Content-Type": "text/html" }).end("<!doctype html>");
+  const contents = SERVED.test(pathname) && (await readFile(inProject(pathname)).catch(() => null));
+  if (!contents) return response.writeHead(404).end();
+  response.writeHead(200, { "Content-Type": CONTENT_TYPES[extname(pathname)] ?? "application/octet-stream" });
+  response.end(contents);
+}
+
+function findChromium() {
+  const found = process.env.PATH.split(delimiter)
+    .map((directory) => join(directory, "chromium"))
+    .find(existsSync);
+  if (!found) throw new Error("There is no chromium on PATH; ./dev setup installs one.");
+  return found;
+}
+
+async function launch() {
+  const { chromium } = await import("playwright-core");
+  const browser = await chromium.launch({ executablePath: findChromium(), args: QUIET_FLAGS });
+  const server = createServer(serve).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  return { browser, server };
+}
+
+let session;
+
+/** Calls `use` with a new page at `path`. The browser starts on first use and stays until closeChromium. */
+export async function withPage(path, use) {
+  const { browser, server } = await (session ??= launch());
+  const page = await browser.newPage();
+  try {
+    await page.goto(`http://127.0.0.1:${server.address().port}${path}`);
+    return await use(page);
+  } finally {
+    await page.close();
+  }
+}
+
+export async function closeChromium() {
+  if (!session) return;
+  const { browser, server } = await session;
+  session = undefined;
+  await browser.close();
+  server.close();
+}
+
+/** Runs in the page. */
+async function runInPage({ args, encodedFiles, input, env }) {
+  const { start } = await import("/dist/js/browser/index.js");
+  const decode = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const output = { stdout: "", stderr: "" };
+  const runtime = await start(args, {
+    files: Object.fromEntries(encodedFiles.map(([name, contents]) => [name, decode(contents)])),
+    stdin: input,
+    environment: env,
+    stdout: (text) => (output.stdout += text),
+    stderr: (text) => (output.stderr += text),
+  });
+  const status = await runtime.exited;
+  return { status, ...output };
+}
+
+/** The program sees a copy of the files that are directly in `cwd`. */
+export function runInChromium(args, { cwd, input, env }) {
+  const encodedFiles = readdirSync(cwd, { withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ name }) => [name, readFileSync(join(cwd, name), "base64")]);
+  return withPage("/", (page) => page.evaluate(runInPage, { args, encodedFiles, input, env }));
+}

@@ -1,0 +1,14 @@
+// node wasi_main.js [ARGS]: runs dist/clause.wasm under node:wasi, with the whole file system open to it.
+import { readFileSync } from "node:fs";
+import { WASI } from "node:wasi";
+import { inProject } from "./paths.js";
+
+const wasi = new WASI({
+  version: "preview1",
+  args: ["clause", ...process.argv.slice(2)],
+  env: { ...process.env, PWD: process.cwd() },
+  preopens: { "/": "/" },
+});
+const binary = readFileSync(inProject("dist/clause.wasm"));
+const { instance } = await WebAssembly.instantiate(binary, wasi.getImportObject());
+process.exit(wasi.start(instance));
