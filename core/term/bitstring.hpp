@@ -81,6 +81,8 @@ class Bitstring : public TermView<Bitstring> {
     }
 };
 
+constexpr bool is_byte(Term term) { return (term.word() & ~Term::small(0xFF).word()) == 0; }
+
 inline bool is_binary(Term term) { return term.is_bitstring() && Bitstring(term).bit_size() % 8 == 0; }
 
 /// A binary whose bytes can be read in place until the next safepoint.

@@ -1,0 +1,114 @@
+// term_to_binary and its family.
+#include "builtins/term/families.hpp"
+#include "builtins/term/portions.hpp"
+#include "core/external/decoder.hpp"
+#include "core/external/encoder.hpp"
+
+namespace clause {
+namespace {
+
+/// Sets `setting` if `option` is {name, N} with N from 0 to `most`.
+bool read_setting(Term option, Atom name, Word most, std::uint8_t &setting) {
+    if (!Tuple::has_arity(option, 2) || Tuple(option)[0] != name) return false;
+    const Term value = Tuple(option)[1];
+    setting = value.small_value();
+    return value.is_small() && Word(value.small_value()) <= most;
+}
+
+std::optional<EncodeOptions> read_encode_options(Term list) {
+    constexpr std::uint8_t kDefaultCompression = 6;
+    EncodeOptions options;
+    for (; list.is_cons(); list = list.tail()) {
+        const Term option = list.head();
+        if (option == "compressed"_atom) {
+            options.compression = kDefaultCompression;
+        } else if (option == "deterministic"_atom) {
+            options.deterministic = true;
+        } else if (option == "local"_atom) {
+            options.local = true;
+        } else if (!read_setting(option, "compressed"_atom, 9, options.compression) &&
+                   !read_setting(option, "minor_version"_atom, 2, options.minor_version)) {
+            return std::nullopt;
+        }
+    }
+    if (!list.is_nil() || (options.local && options.deterministic)) return std::nullopt;
+    return options;
+}
+
+enum class Product : std::uint8_t { binary, iovec, size };
+
+template <Product kProduct>
+Result continue_encoding(Context &context) {
+    const auto finish = [&](ExternalEncoder &encoder) -> Result {
+        if (encoder.is_too_large()) return system_limit();
+        if (kProduct == Product::size) return context.heap.make_unsigned(encoder.size());
+        const Term binary = TRY(encoder.finish(context.heap));
+        return kProduct == Product::binary ? binary : context.heap.cons(binary, Term::nil());
+    };
+    const auto pause = [&] { return trap<continue_encoding<kProduct>>(context); };
+    return advance_walk<ExternalEncoder>(context, finish, pause);
+}
+
+template <Product kProduct>
+Result encode_with(Context &context, Term term, Term option_list) {
+    const std::optional<EncodeOptions> options = read_encode_options(option_list);
+    if (!options) return badarg();
+    using enum OutputBuffer::Purpose;
+    start_walk<ExternalEncoder>(context, term, *options, kProduct == Product::size ? count : keep);
+    return continue_encoding<kProduct>(context);
+}
+
+template <Product kProduct>
+Result encode(Context &context, Term term) {
+    return encode_with<kProduct>(context, term, Term::nil());
+}
+
+Result continue_decoding(Context &context, Bytes input, bool tells_size) {
+    const auto finish = [&](ExternalDecoder &decoder) -> Result {
+        const Term term = decoder.result();
+        if (term.is_none()) return badarg();
+        if (!tells_size) return term;
+        return context.heap.tuple(term, context.heap.make_unsigned(decoder.bytes_used()));
+    };
+    const auto pause = [&] {
+        return trap<continue_decoding>(context, input.term, Term::boolean(tells_size));
+    };
+    return advance_walk<ExternalDecoder>(context, finish, pause, input);
+}
+
+Result decode_with(Context &context, Bytes input, Term option_list) {
+    DecodeOptions options;
+    bool tells_size = false;
+    for (; option_list.is_cons(); option_list = option_list.tail()) {
+        if (option_list.head() == "safe"_atom) {
+            options.safe = true;
+        } else if (option_list.head() == "used"_atom) {
+            tells_size = true;
+        } else {
+            return badarg();
+        }
+    }
+    if (!option_list.is_nil()) return badarg();
+    start_walk<ExternalDecoder>(context, context.heap, options);
+    return continue_decoding(context, input, tells_size);
+}
+
+Result decode(Context &context, Bytes input) { return decode_with(context, input, Term::nil()); }
+
+}  // namespace
+
+BuiltinTable external_format_builtins() {
+    static constexpr BuiltinEntry kEntries[] = {
+        bif<encode<Product::binary>>("erlang", "term_to_binary"),
+        bif<encode_with<Product::binary>>("erlang", "term_to_binary"),
+        bif<encode<Product::iovec>>("erlang", "term_to_iovec"),
+        bif<encode_with<Product::iovec>>("erlang", "term_to_iovec"),
+        bif<encode<Product::size>>("erlang", "external_size"),
+        bif<encode_with<Product::size>>("erlang", "external_size"),
+        bif<decode>("erlang", "binary_to_term"),
+        bif<decode_with>("erlang", "binary_to_term"),
+    };
+    return kEntries;
+}
+
+}  // namespace clause

@@ -1,0 +1,53 @@
+// What the builtins of this folder share in order to run in portions.
+#pragma once
+
+#include "core/builtin/builtin.hpp"
+
+namespace clause {
+
+/// The cells or entries in a portion of work that cannot stop just anywhere.
+inline constexpr std::size_t kPortionSize = 1 << 15;
+
+inline void charge_work(std::uint64_t units) { charge_reductions(units / WorkBudget::kUnitsPerReduction); }
+
+/// lists:reverse/2, with which a builtin that has gathered its result backwards ends.
+Result reverse_onto(Context &context, Term list, Term tail);
+
+/// Keeps a walk over terms from one portion to the next. `Walk` has `roots()` and `advance(..., units)`.
+template <class Walk>
+class PausableWalk final : public TrapState {
+  public:
+    template <class... Arguments>
+    explicit PausableWalk(Arguments &&...arguments) : walk(std::forward<Arguments>(arguments)...) {}
+
+    /// Runs one portion; true if that was the last.
+    template <class... Arguments>
+    bool advance(Arguments... arguments) {
+        WorkBudget budget;
+        std::int64_t units = budget.left();
+        const bool is_done = walk.advance(arguments..., units);
+        budget.spend(budget.left() - units);
+        return is_done;
+    }
+    void trace_roots(Collector &collector) override { collector.trace(walk.roots()); }
+
+    Walk walk;
+};
+
+/// Makes a walk the trap state of the running builtin.
+template <class Walk, class... Arguments>
+void start_walk(Context &context, Arguments &&...arguments) {
+    context.set_trap_state(new PausableWalk<Walk>(std::forward<Arguments>(arguments)...));
+}
+
+/// Runs one portion of that walk. Gives `finish(walk)` if it is done, and else `pause()`, which traps.
+template <class Walk, class... Arguments>
+Result advance_walk(Context &context, auto finish, auto pause, Arguments... arguments) {
+    auto &state = context.trap_state<PausableWalk<Walk>>();
+    if (!state.advance(arguments...)) return pause();
+    const Result result = finish(state.walk);
+    context.set_trap_state(nullptr);
+    return result;
+}
+
+}  // namespace clause

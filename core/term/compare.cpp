@@ -1,0 +1,289 @@
+// Term order. Equality, which needs less, is in equality.cpp.
+#include "core/term/compare.hpp"
+
+#include <cmath>
+#include <tuple>
+
+#include "core/bits/match.hpp"
+#include "core/code/function.hpp"
+#include "core/map/map.hpp"
+#include "core/number/arithmetic.hpp"
+#include "core/support/work_stack.hpp"
+#include "core/term/identity.hpp"
+
+namespace clause {
+namespace {
+
+enum class Rank : std::uint8_t {
+    integer,
+    floating,
+    atom,
+    reference,
+    fun,
+    port,
+    pid,
+    tuple,
+    record,
+    map,
+    nil,
+    list,
+    bitstring,
+};
+
+Rank rank_of(Kind kind) {
+    switch (kind) {
+        case Kind::tuple:
+            return Rank::tuple;
+        case Kind::record:
+            return Rank::record;
+        case Kind::flat_map:
+        case Kind::hash_map:
+        case Kind::hash_node:
+            return Rank::map;
+        case Kind::fun:
+            return Rank::fun;
+        case Kind::slice:
+        case Kind::heap_bits:
+        case Kind::blob_holder:
+            return Rank::bitstring;
+        case Kind::boxed_float:
+            return Rank::floating;
+        case Kind::bignum:
+            return Rank::integer;
+        case Kind::reference:
+        case Kind::external_reference:
+        case Kind::resource:
+            return Rank::reference;
+        case Kind::external_pid:
+            return Rank::pid;
+        case Kind::external_port:
+            return Rank::port;
+    }
+    __builtin_unreachable();
+}
+
+Rank rank_of(Term term) {
+    if (term.is_boxed()) return rank_of(term.header().kind());
+    if (term.is_small()) return Rank::integer;
+    if (term.is_atom()) return Rank::atom;
+    if (term.is_cons()) return Rank::list;
+    if (term.is_immediate_float()) return Rank::floating;
+    if (term.is_nil()) return Rank::nil;
+    return term.is_local_pid() ? Rank::pid : Rank::port;
+}
+
+template <class Value>
+int compare_values(const Value &a, const Value &b) {
+    return int(a > b) - int(a < b);
+}
+
+int compare_floats(double a, double b, bool exact) {
+    return a == b && exact ? compare_values(std::signbit(b), std::signbit(a)) : compare_values(a, b);
+}
+
+int compare_callables(const Callable &a, const Callable &b) {
+    if (&a == &b) return 0;
+    if (a.role != b.role) return a.role == Callable::Role::lambda ? -1 : 1;
+    if (a.module != b.module) return compare_atoms(a.module, b.module);
+    if (a.role != Callable::Role::lambda) {
+        return a.name != b.name ? compare_atoms(a.name, b.name) : compare_values(a.arity, b.arity);
+    }
+    const auto key = [](const Callable &callable) {
+        const auto &lambda = static_cast<const Lambda &>(callable);
+        return std::tie(lambda.index, lambda.old_uniq, lambda.captured, lambda.arity, lambda.module_md5);
+    };
+    return compare_values(key(a), key(b));
+}
+
+/// Terms that lie side by side, and are yet to be compared pairwise.
+struct Run {
+    const Term *a;
+    const Term *b;
+    std::uint32_t count;
+    bool exact;
+};
+
+struct Pair {
+    Term a;
+    Term b;
+    bool exact;
+};
+
+/// Compares all but the terms inside `a` and `b`, which it leaves in `inner`.
+int compare_surfaces(Term a, Term b, Run &inner) {
+    const Rank rank = rank_of(a);
+    if (const Rank other = rank_of(b); rank != other) {
+        const bool by_value = !inner.exact && rank <= Rank::floating && other <= Rank::floating;
+        return by_value ? compare_numbers(a, b) : compare_values(rank, other);
+    }
+    const auto enter = [&](std::size_t first) {
+        inner = {a.fields() + first, b.fields() + first, std::uint32_t(a.header().size() - first),
+                 inner.exact};
+    };
+    switch (rank) {
+        case Rank::integer:
+            return compare_numbers(a, b);
+        case Rank::floating:
+            return compare_floats(a.float_value(), b.float_value(), inner.exact);
+        case Rank::atom:
+            return compare_atoms(Atom(a), Atom(b));
+        case Rank::reference:
+        case Rank::port:
+        case Rank::pid:
+            return compare_identities(a, b);
+        case Rank::fun:
+            enter(1);
+            return compare_callables(Fun(a).callable(), Fun(b).callable());
+        case Rank::tuple:
+            enter(0);
+            return compare_values(Tuple(a).arity(), Tuple(b).arity());
+        // Definitions compare as the tuples that they are, and equal ones have as many values.
+        case Rank::record:
+            enter(0);
+            return 0;
+        case Rank::map:
+            if (Map(a).is_flat()) enter(1);
+            return compare_values(Map(a).size(), Map(b).size());
+        case Rank::nil:
+            return 0;
+        case Rank::list:
+            inner = {a.cell(), b.cell(), 2, inner.exact};
+            return 0;
+        case Rank::bitstring:
+            return compare_bits(Bitstring(a).bits(), Bitstring(b).bits());
+    }
+    __builtin_unreachable();
+}
+
+/// The order of `pair`, unless that rests on two unequal hash maps of one size: then `pair` becomes those.
+std::optional<int> walk(Pair &pair) {
+    WorkStack<Run> pending;
+    Run run{&pair.a, &pair.b, 1, pair.exact};
+    for (;;) {
+        while (run.count == 0) {
+            if (pending.empty()) return 0;
+            run = pending.pop();
+        }
+        const Term a = *run.a++;
+        const Term b = *run.b++;
+        --run.count;
+        if (a == b) continue;
+        if (compare_detail::both_small(a, b)) return compare_detail::compare_smalls(a, b);
+
+        Run inner{nullptr, nullptr, 0, run.exact};
+        if (a.is_cons() && b.is_cons()) {
+            inner = {a.cell(), b.cell(), 2, run.exact};
+        } else if (a.is_tuple() && Tuple::has_arity(b, Tuple(a).arity())) {
+            inner = {a.fields(), b.fields(), std::uint32_t(Tuple(a).arity()), run.exact};
+        } else if (const int order = compare_surfaces(a, b, inner)) {
+            return order;
+        } else if (a.is(Kind::hash_map) && !(run.exact ? exactly_equal(a, b) : equal(a, b))) {
+            pair = {a, b, run.exact};
+            return std::nullopt;
+        } else if (a.is(Kind::flat_map)) {
+            pending.push(run);
+            run = inner;
+            inner = {a.fields(), b.fields(), 1, true};
+        }
+        if (run.count != 0) pending.push(run);
+        run = inner;
+    }
+}
+
+/// Orders hash maps as if their keys were sorted: by the least key that only one of them has, or else by the
+/// values of the least key at which they differ. Finding that key is a contest among the differences, and
+/// since keys may hold such maps in turn, contests nest.
+class HashMapOrder {
+  public:
+    int decide(Pair maps) {
+        open_contest(maps);
+        for (;;) {
+            Pair pair = next_pair();
+            const std::optional<int> order = walk(pair);
+            if (!order) {
+                open_contest(pair);
+            } else if (contests_.empty()) {
+                return *order;
+            } else if (const Difference challenger = differences_.pop(); *order < 0) {
+                differences_.top() = challenger;
+            }
+        }
+    }
+
+  private:
+    struct Difference {
+        Term key;
+        Pair verdict;  ///< Ordered as the maps are, should this key be the least.
+    };
+
+    void open_contest(Pair maps) {
+        const std::size_t first = differences_.size();
+        contests_.push(first);
+        add_missing_keys(Map(maps.a), Map(maps.b), Term::small(-1));
+        if (differences_.size() != first) return add_missing_keys(Map(maps.b), Map(maps.a), Term::small(1));
+
+        MapCursor left{Map(maps.a)};
+        for (MapCursor right{Map(maps.b)}; left.next() && right.next();) {
+            if (maps.exact ? exactly_equal(left.value(), right.value())
+                           : equal(left.value(), right.value())) {
+                continue;
+            }
+            differences_.push({left.key(), {left.value(), right.value(), maps.exact}});
+        }
+    }
+
+    void add_missing_keys(Map from, Map other, Term sign) {
+        for (MapCursor cursor(from); cursor.next();) {
+            if (!map_find(other, cursor.key()).is_none()) continue;
+            differences_.push({cursor.key(), {sign, Term::small(0), true}});
+        }
+    }
+
+    /// The next two keys of the innermost contest, or its verdict if it has a winner.
+    Pair next_pair() {
+        const std::size_t last = differences_.size() - 1;
+        if (last != contests_.top()) return {differences_[last].key, differences_[last - 1].key, true};
+        contests_.pop();
+        return differences_.pop().verdict;
+    }
+
+    WorkStack<Difference> differences_;
+    WorkStack<std::size_t> contests_;  ///< Where each starts in differences_.
+};
+
+[[gnu::noinline]] int compare_hash_maps(Pair maps) { return HashMapOrder().decide(maps); }
+
+[[gnu::noinline]] int compare_deeply(Term a, Term b, bool exact) {
+    Pair pair{a, b, exact};
+    const std::optional<int> order = walk(pair);
+    return order ? *order : compare_hash_maps(pair);
+}
+
+/// What is sorted is mostly atoms, floats, binaries and tuples of those, and is decided without a stack.
+int compare_pair(Term a, Term b, bool exact) {
+    if (a.is_tuple() && Tuple::has_arity(b, Tuple(a).arity())) {
+        const std::size_t arity = Tuple(a).arity();
+        std::size_t index = 0;
+        while (index < arity && a.fields()[index] == b.fields()[index]) ++index;
+        if (index == arity) return 0;
+        const Term left = a.fields()[index];
+        const Term right = b.fields()[index];
+        if (compare_detail::both_small(left, right)) return compare_detail::compare_smalls(left, right);
+        if (left.is_atom() && right.is_atom()) return compare_atoms(Atom(left), Atom(right));
+    } else if (a.is_atom() && b.is_atom()) {
+        return a == b ? 0 : compare_atoms(Atom(a), Atom(b));
+    } else if (a.is_immediate_float() && b.is_immediate_float()) {
+        return compare_floats(a.float_value(), b.float_value(), exact);
+    } else if (a.is_bitstring() && b.is_bitstring()) {
+        return compare_bits(Bitstring(a).bits(), Bitstring(b).bits());
+    }
+    return compare_deeply(a, b, exact);
+}
+
+}  // namespace
+
+int compare_detail::compare_terms(Term a, Term b) { return compare_pair(a, b, false); }
+
+int compare_detail::compare_terms_exactly(Term a, Term b) { return compare_pair(a, b, true); }
+
+}  // namespace clause

@@ -1,0 +1,233 @@
+// Bob Jenkins's hash of 1996, over the parts of a term.
+#include <cstring>
+
+#include "core/bits/match.hpp"
+#include "core/code/function.hpp"
+#include "core/map/map.hpp"
+#include "core/term/hash.hpp"
+#include "core/term/identity.hpp"
+#include "core/term/portable_hash.hpp"
+#include "core/term/utf8.hpp"
+
+namespace clause {
+
+/// Multiples of kGoldenRatio, which tell the types apart.
+enum class Phash2::Salt : std::uint8_t {
+    plain = 1,
+    nil = 2,
+    atom = 3,
+    string = 4,
+    pid = 5,
+    port = 6,
+    reference = 7,
+    tuple = 9,
+    negative = 10,
+    positive = 11,
+    floating = 12,
+    binary = 13,
+    function_name = 14,
+    last_bits = 15,
+    map = 16,
+    map_entries = 19,
+};
+
+namespace {
+
+constexpr std::uint32_t kGoldenRatio = 0x9E3779B9;
+
+// Marks are not terms, and the collector passes over them.
+constexpr Term kEndOfEntry = Term::from_word(0x100 | Term::kNoneWord);
+/// Beneath it: the hash and the entries from before the map.
+constexpr Term kEndOfMap = Term::from_word(0x200 | Term::kNoneWord);
+
+struct Jenkins {
+    std::uint32_t a;
+    std::uint32_t b;
+    std::uint32_t c;
+
+    void round(int first, int second, int third) {
+        a = (a - b - c) ^ c >> first;
+        b = (b - c - a) ^ a << second;
+        c = (c - a - b) ^ b >> third;
+    }
+    std::uint32_t absorb(std::uint32_t first, std::uint32_t second, std::uint32_t third) {
+        a += first;
+        b += second;
+        c += third;
+        round(13, 8, 13);
+        round(12, 16, 5);
+        round(3, 10, 15);
+        return c;
+    }
+};
+
+/// `bits` is a whole number of bytes.
+std::uint32_t hash_bytes(BitSpan bits, std::uint32_t seed) {
+    const auto size = std::uint32_t(bits.size / 8);
+    Jenkins state{kGoldenRatio, kGoldenRatio, seed};
+    std::uint32_t block[3];
+    constexpr std::uint64_t kBlockBits = 8 * sizeof block;
+    auto *block_bytes = reinterpret_cast<std::uint8_t *>(block);
+    for (; bits.size >= kBlockBits; bits.size -= kBlockBits, bits.data += sizeof block) {
+        if (bits.offset == 0) {
+            std::memcpy(block, bits.data, sizeof block);
+        } else {
+            copy_bits(block_bytes, 0, bits.subspan(0, kBlockBits));
+        }
+        state.absorb(block[0], block[1], block[2]);
+    }
+    std::memset(block, 0, sizeof block);
+    copy_bits(block_bytes, 0, bits);
+    return state.absorb(block[0], block[1], (block[2] << 8) + size);
+}
+
+}  // namespace
+
+/// Weinberger's hash, over the bytes of UTF-8, except that a Latin-1 character counts as one.
+std::uint32_t portable_atom_hash(Atom atom) {
+    std::uint32_t hash = 0;
+    for (std::string_view rest = atom.text(); !rest.empty();) {
+        std::uint8_t byte = rest.front();
+        if (byte == 0xC2 || byte == 0xC3) {
+            byte = take_utf8(rest);
+        } else {
+            rest.remove_prefix(1);
+        }
+        hash = (hash << 4) + byte;
+        const std::uint32_t top = hash & 0xF0000000;
+        hash ^= top ^ top >> 24;
+    }
+    return hash;
+}
+
+std::uint32_t phash2(Term term) {
+    Phash2 hasher(term);
+    std::int64_t unlimited = INT64_MAX;
+    hasher.advance(unlimited);
+    return hasher.result();
+}
+
+bool Phash2::advance(std::int64_t &units) {
+    for (units_ = units; units_ > 0 && !pending_.empty(); --units_) {
+        const Term term = pending_.pop();
+        if (term == kEndOfEntry) {
+            entries_ ^= hash_;
+            hash_ = 0;
+        } else if (term == kEndOfMap) {
+            hash_ = pending_.pop().small_value();
+            mix(Salt::map_entries, entries_);
+            entries_ = pending_.pop().small_value();
+        } else {
+            add(term);
+        }
+    }
+    units = units_;
+    return pending_.empty();
+}
+
+void Phash2::mix(Salt salt, std::uint32_t first, std::uint32_t second) {
+    const std::uint32_t start = kGoldenRatio * std::uint32_t(salt);
+    hash_ = Jenkins{start, start, hash_}.absorb(first, second, 0);
+}
+
+void Phash2::defer(std::span<const Term> terms) {
+    for (std::size_t index = terms.size(); index-- > 0;) pending_.push(terms[index]);
+}
+
+void Phash2::add(Term term) {
+    if (term.is_small()) return add_small(term.small_value());
+    if (term.is_cons()) return add_list(term);
+    if (term.is_nil()) return mix(Salt::nil, 2);
+    if (term.is_atom()) {
+        if (hash_ != 0) return mix(Salt::atom, portable_atom_hash(Atom(term)));
+        hash_ = portable_atom_hash(Atom(term));
+        return;
+    }
+    if (term.is_tuple()) {
+        mix(Salt::tuple, Tuple(term).arity());
+        return defer(Tuple(term).elements());
+    }
+    if (term.is_bitstring()) return add_bits(Bitstring(term).bits());
+    if (term.is_float()) {
+        const auto bits = std::bit_cast<Word>(term.float_value() + 0.0);  // -0.0 becomes 0.0.
+        return mix(Salt::floating, bits >> 32, bits);
+    }
+    if (term.is_bignum()) return add_limbs(Bignum(term).limbs(), Bignum(term).is_negative());
+    if (term.is_map()) return add_map(Map(term));
+    if (term.is_fun()) return add_fun(Fun(term));
+    if (term.is_record()) return add_record(Record(term));
+    add_identity(term);
+}
+
+/// Integers were once small up to 28 bits.
+void Phash2::add_small(std::int64_t value) {
+    constexpr std::int64_t kLimit = 1 << 27;
+    const Word magnitude = value < 0 ? -value : value;
+    if (value < -kLimit || value >= kLimit) return add_limbs({&magnitude, 1}, value < 0);
+    if (value < 0) mix(Salt::plain, magnitude);
+    mix(Salt::plain, value);
+}
+
+void Phash2::add_limbs(std::span<const Word> limbs, bool negative) {
+    for (const Word limb : limbs) mix(negative ? Salt::negative : Salt::positive, limb, limb >> 32);
+    units_ -= std::int64_t(limbs.size());
+}
+
+/// Bytes at the head of a list go in four at a time.
+void Phash2::add_list(Term list) {
+    std::uint32_t bytes = 0;
+    unsigned count = 0;
+    for (; list.is_cons() && is_byte(list.head()); list = list.tail()) {
+        bytes = bytes << 8 | list.head().small_value();
+        if (++count < 4) continue;
+        mix(Salt::string, bytes);
+        bytes = count = 0;
+        if ((units_ -= 4) <= 0) return pending_.push(list.tail());
+    }
+    if (count != 0) mix(Salt::string, bytes);
+    if (!list.is_cons()) return pending_.push(list);
+    defer({list.cell(), 2});
+}
+
+void Phash2::add_bits(BitSpan bits) {
+    const unsigned rest = bits.size % 8;
+    hash_ += kGoldenRatio * std::uint32_t(Salt::binary);
+    if (bits.size != 0) hash_ = hash_bytes(bits.subspan(0, bits.size - rest), hash_);
+    if (rest != 0) mix(Salt::last_bits, rest, read_bits(bits.subspan(bits.size - rest, rest)));
+    units_ -= std::int64_t(bits.size / 64);
+}
+
+/// Each entry is hashed from zero and combined by exclusive or, so that their order does not matter.
+void Phash2::add_map(Map map) {
+    mix(Salt::map, map.size());
+    if (map.size() == 0) return;
+    defer({{kEndOfMap, Term::small(hash_), Term::small(entries_)}});
+    hash_ = entries_ = 0;
+    for (MapCursor cursor(map); cursor.next();) defer({{cursor.key(), cursor.value(), kEndOfEntry}});
+}
+
+void Phash2::add_fun(Fun fun) {
+    const Callable &callable = fun.callable();
+    if (callable.role != Callable::Role::lambda) {
+        mix(Salt::plain, fun.arity(), portable_atom_hash(callable.module));
+        return mix(Salt::function_name, portable_atom_hash(callable.name));
+    }
+    const auto &lambda = static_cast<const Lambda &>(callable);
+    mix(Salt::plain, fun.environment().size(), portable_atom_hash(lambda.module));
+    mix(Salt::plain, lambda.index, lambda.old_uniq);
+    defer(fun.environment());
+}
+
+void Phash2::add_record(Record record) {
+    defer(record.values());
+    pending_.push(record.definition());
+}
+
+void Phash2::add_identity(Term term) {
+    const Identity identity = identity_of(term);
+    const std::uint32_t *identifiers = identity.identifiers;
+    if (identity.type == Identity::Type::port) return mix(Salt::port, identifiers[0], identifiers[1]);
+    mix(identity.type == Identity::Type::pid ? Salt::pid : Salt::reference, identifiers[0]);
+}
+
+}  // namespace clause

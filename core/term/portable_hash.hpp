@@ -1,0 +1,48 @@
+// erlang:phash2 and erlang:phash. Programs store their values, so each step and constant is fixed by OTP.
+#pragma once
+
+#include <span>
+
+#include "core/support/work_stack.hpp"
+#include "core/term/bitstring.hpp"
+#include "core/term/views.hpp"
+
+namespace clause {
+
+/// The hash of an atom's text that both start from.
+std::uint32_t portable_atom_hash(Atom atom);
+
+/// phash2, in portions.
+class Phash2 {
+  public:
+    explicit Phash2(Term term) { pending_.push(term); }
+
+    /// Works until it is done, which makes it true, or `units` are spent.
+    bool advance(std::int64_t &units);
+    /// What must be traced while it pauses.
+    std::span<Term> roots() { return {pending_.data(), pending_.size()}; }
+    std::uint32_t result() const { return hash_; }
+
+  private:
+    enum class Salt : std::uint8_t;
+
+    void mix(Salt salt, std::uint32_t first, std::uint32_t second = 0);
+    void add(Term term);
+    void add_small(std::int64_t value);
+    void add_limbs(std::span<const Word> limbs, bool negative);
+    void add_list(Term list);
+    void add_bits(BitSpan bits);
+    void add_map(Map map);
+    void add_fun(Fun fun);
+    void add_record(Record record);
+    void add_identity(Term term);
+    void defer(std::span<const Term> terms);
+
+    std::uint32_t hash_ = 0;
+    std::uint32_t entries_ = 0;  ///< The exclusive or of the entries so far, in the innermost map.
+    std::int64_t units_ = 0;
+    /// The terms still to hash, last first, and the marks of what phash2.cpp has left open.
+    WorkStack<Term> pending_;
+};
+
+}  // namespace clause
