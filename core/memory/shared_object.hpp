@@ -19,6 +19,7 @@ class SharedObject {
     void release() {
         if (references_.subtract(1) == 0) destroy();
     }
+    std::uint32_t references() const { return references_.load(); }
     /// The bytes that it keeps alive, by which heaps decide when to collect.
     std::size_t footprint() const { return footprint_; }
 
@@ -109,6 +110,7 @@ class HolderList {
     ~HolderList() { release_all(); }
 
     bool empty() const { return first_ == nullptr; }
+    const Holder *first() const { return first_; }
     void add(Holder &holder) {
         holder.next = first_;
         first_ = &holder;
