@@ -1,0 +1,36 @@
+// The tables that exist: by name, and by the processes whose exit concerns them.
+// A function that takes a table is called with that table locked.
+#pragma once
+
+#include <vector>
+
+#include "builtins/ets/retained.hpp"
+#include "builtins/ets/table.hpp"
+
+namespace clause::ets {
+
+/// The directory keeps a table alive until it is removed. False if its name is taken.
+[[nodiscard]] bool add_to_directory(Table &table);
+/// The caller has a reference of its own.
+void remove_from_directory(Table &table);
+/// False if the name is taken.
+[[nodiscard]] bool rename_table(Table &table, Atom name);
+
+/// Null if there is none.
+Retained<Table> find_named_table(Atom name);
+/// The oldest first.
+std::vector<Retained<Table>> all_tables();
+
+/// For erlang:system_info(ets_count) and erlang:memory(ets).
+std::size_t table_count();
+std::size_t total_table_bytes();
+
+/// Has Table::let_go called when the process exits. False if it is too late for that.
+bool tie(Pid pid, Table &table);
+void untie(Pid pid, Table &table);
+
+/// A super user may use all tables. OTP makes a process one while it runs ets:info(Table, binary).
+void set_super_user(Pid pid, bool is_on);
+bool is_super_user(Pid pid);
+
+}  // namespace clause::ets

@@ -1,0 +1,129 @@
+// Finding tables and asking about them. No protection stands in the way of these.
+#include "builtins/ets/families.hpp"
+#include "builtins/ets/option_names.hpp"
+#include "builtins/ets/table_builtin.hpp"
+#include "core/scheduler/clock.hpp"
+
+namespace clause::ets {
+namespace {
+
+Result ask_runtime(Context &context, Atom function, std::initializer_list<Term> arguments) {
+    return find_builtin("erlang"_atom, function, arguments.size())->function(context, arguments.begin());
+}
+
+Term timestamp_of(Heap &heap, std::int64_t monotonic) {
+    constexpr std::int64_t kMillion = 1'000'000;
+    const std::int64_t microseconds = (monotonic + time_offset()) / 1000;
+    return heap.tuple(Term::small(microseconds / kMillion / kMillion),
+                      Term::small(microseconds / kMillion % kMillion), Term::small(microseconds % kMillion));
+}
+
+Term fixation_info(Heap &heap, const Table &table, bool is_monotonic) {
+    if (table.fixations().empty()) return "false"_atom;
+    Term fixers = Term::nil();
+    for (const auto [pid, count] : table.fixations())
+        fixers = heap.cons(heap.tuple(pid, Term::small(count)), fixers);
+    return heap.tuple(
+        is_monotonic ? heap.make_integer(table.fixed_at()) : timestamp_of(heap, table.fixed_at()), fixers);
+}
+
+Result describe(Context &context, Table &table, Term item) {
+    Heap &heap = context.heap;
+    const TableOptions &options = table.options;
+    if (item == "size"_atom) return Term::small(table.store().size());
+    if (item == "type"_atom) return type_names()[std::size_t(options.type)];
+    if (item == "keypos"_atom) return Term::small(std::int64_t(options.key_index) + 1);
+    if (item == "memory"_atom) return Term::small(table.bytes() / sizeof(Word));
+    if (item == "id"_atom) return share_resource(heap, table);
+    if (item == "name"_atom) return table.name;
+    if (item == "named_table"_atom) return Term::boolean(options.is_named);
+    if (item == "owner"_atom) return table.owner();
+    if (item == "heir"_atom) return table.heir.pid ? Term(*table.heir.pid) : "none"_atom;
+    if (item == "protection"_atom) return protection_names()[std::size_t(table.protection)];
+    if (item == "node"_atom) return ask_runtime(context, "node"_atom, {});
+    if (item == "compressed"_atom) return Term::boolean(options.is_compressed);
+    if (item == "read_concurrency"_atom) return Term::boolean(options.has_read_concurrency);
+    if (item == "write_concurrency"_atom) return options.write_concurrency;
+    if (item == "decentralized_counters"_atom) return Term::boolean(options.has_decentralized_counters);
+    if (item == "fixed"_atom) return Term::boolean(!table.fixations().empty());
+    if (item == "safe_fixed"_atom) return fixation_info(heap, table, false);
+    if (item == "safe_fixed_monotonic_time"_atom) return fixation_info(heap, table, true);
+    if (item == "stats"_atom) return table.store().statistics(heap);
+    return badarg();
+}
+
+Result no_table(Context &context, Term identifier) {
+    return is_table_identifier(identifier) ? "undefined"_atom : refuse_table(context, identifier, nullptr);
+}
+
+Result info_item(Context &context, Term identifier, Term item) {
+    if (item == "binary"_atom)
+        return context.tail_call("erts_internal"_atom, "ets_info_binary"_atom, {identifier});
+    const LockedTable locked(identifier);
+    return locked.get() == nullptr ? no_table(context, identifier) : describe(context, *locked.get(), item);
+}
+
+Result info(Context &context, Term identifier) {
+    const LockedTable locked(identifier);
+    if (locked.get() == nullptr) return no_table(context, identifier);
+    ListBuilder items(context.heap);
+    for (const Atom item :
+         {"id"_atom, "decentralized_counters"_atom, "read_concurrency"_atom, "write_concurrency"_atom,
+          "compressed"_atom, "memory"_atom, "owner"_atom, "heir"_atom, "name"_atom, "size"_atom, "node"_atom,
+          "named_table"_atom, "type"_atom, "keypos"_atom, "protection"_atom}) {
+        items.add(context.heap.tuple(item, TRY(describe(context, *locked.get(), item))));
+    }
+    return items.finish();
+}
+
+/// {Identity, Bytes, References} for each shared binary in the objects with `key`.
+Result ets_lookup_binary_info(Process &process, Table &table, Term key) {
+    Heap &heap = process.heap;
+    ListBuilder binaries(heap);
+    for (const Object *object = table.store().find(key); object != nullptr; object = object->next) {
+        for (const Holder *holder = object->holders().first(); holder != nullptr; holder = holder->next) {
+            if (Header(holder->header).kind() != Kind::blob_holder) continue;
+            const SharedObject &blob = *holder->object;
+            binaries.add(heap.tuple(heap.make_unsigned(std::uintptr_t(&blob)), Term::small(blob.footprint()),
+                                    Term::small(blob.references())));
+        }
+    }
+    return binaries.finish();
+}
+
+Term whereis(Heap &heap, Atom name) {
+    const Retained<Table> table = find_named_table(name);
+    return table == nullptr ? "undefined"_atom : share_resource(heap, *table);
+}
+
+/// ets:all/0 waits for one {Reference, Tables} from each scheduler. The first has them all.
+Result internal_request_all(Process &process) {
+    Heap &heap = process.heap;
+    Term tables = Term::nil();
+    for (const Retained<Table> &table : all_tables()) {
+        const Lock lock(table->mutex);
+        if (!table->is_deleted()) tables = heap.cons(table->identifier(heap), tables);
+        charge_reductions(1);
+    }
+    const Term reference = heap.make_reference();
+    const Term schedulers = TRY(ask_runtime(process, "system_info"_atom, {"schedulers"_atom}));
+    for (std::int64_t sent = 0; sent < schedulers.small_value(); ++sent) {
+        send_message(process.pid(), process.pid(), heap.tuple(reference, sent == 0 ? tables : Term::nil()));
+    }
+    return reference;
+}
+
+}  // namespace
+
+BuiltinTable info_builtins() {
+    static constexpr BuiltinEntry entries[] = {
+        bif<info>("ets", "info"),
+        bif<info_item>("ets", "info"),
+        bif<whereis>("ets", "whereis"),
+        bif<internal_request_all>("ets", "internal_request_all"),
+        table_bif<ets_lookup_binary_info, Access::read>("ets_lookup_binary_info", "erts_internal"),
+    };
+    return entries;
+}
+
+}  // namespace clause::ets

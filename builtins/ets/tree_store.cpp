@@ -1,0 +1,275 @@
+// Ordered sets: a B-tree in the order of < and ==. A scan's position is the last key that it visited.
+#include <new>
+#include <utility>
+
+#include "builtins/ets/tree_node.hpp"
+#include "core/builtin/builtin.hpp"
+#include "core/memory/allocator.hpp"
+#include "core/term/compare.hpp"
+
+namespace clause::ets {
+namespace {
+
+/// How many keys of `node` are below `key`, when all are small integers. No branch depends on a key.
+CLAUSE_INLINE unsigned count_smalls_below(const Node &node, Term key) {
+    const auto is_below = [&](unsigned index) {
+        return std::int64_t(node.keys[index].word()) < std::int64_t(key.word());
+    };
+    unsigned start = 0;
+    for (unsigned length = node.count; length > 1; length -= length / 2) {
+        start += is_below(start + length / 2 - 1) ? length / 2 : 0;
+    }
+    return start + unsigned(is_below(start));
+}
+
+class TreeStore final : public Store {
+  public:
+    explicit TreeStore(std::size_t key_index) : Store(key_index) {}
+    ~TreeStore() override {
+        while (root_ != nullptr) dispose_last_node();
+    }
+
+    Object *find(Term key) const override {
+        Path path;
+        return seek(key, path) ? path.object() : nullptr;
+    }
+
+    bool insert(Object &object) override {
+        const Node::Item item{key_of(object), &object};
+        Path path;
+        if (seek(item.key, path)) {
+            discard_item(path.item());
+            path.last().node->set(path.last().index, item);
+        } else {
+            drop_finger();
+            insert_at(path, item);
+        }
+        count_in(object);
+        other_keys_ += !item.key.is_small();
+        return true;
+    }
+
+    void erase(Term key, Erase which) override {
+        Path path;
+        if (!seek(key, path) || (which == Erase::marked && !path.object()->is_marked())) return;
+        drop_finger();
+        discard_item(path.item());
+        if (const Path::Step found = path.last(); !found.node->is_leaf) {
+            path.advance(Direction::backward);
+            found.node->set(found.index, path.item());
+        }
+        const Path::Step leaf = path.pop();
+        leaf.node->remove(leaf.index, 0);
+        restore_balance(path, leaf.node);
+    }
+
+    std::unique_ptr<Store> detach() override {
+        auto former = std::make_unique<TreeStore>(key_index_);
+        std::swap(root_, former->root_);
+        size_ = bytes_ = other_keys_ = 0;
+        drop_finger();
+        return former;
+    }
+
+    bool dispose(WorkBudget &budget) override {
+        while (root_ != nullptr && budget.spend(4 * Node::kCapacity)) dispose_last_node();
+        return root_ == nullptr;
+    }
+
+    Object *first(Direction direction) override {
+        drop_finger();
+        finger_.enter(root_, direction);
+        finger_.leave_gap(direction);
+        return finger_.object();
+    }
+
+    std::optional<Object *> next(Term key, Direction direction) override {
+        finger_slot_ = kUnknownSlot;
+        if (!finger_.empty() && exactly_equal(key, finger_.item().key)) {
+            finger_.advance(direction);
+        } else {
+            finger_.clear();
+            seek_beyond(key, direction, finger_);
+        }
+        prefetch_ahead(finger_, direction);
+        return finger_.object();
+    }
+
+    std::size_t slot_count() const override { return size_; }
+
+    Object *slot(std::size_t number) override {
+        if (number < finger_slot_) {
+            first(Direction::forward);
+            finger_slot_ = 0;
+        }
+        charge_reductions((number - finger_slot_) / WorkBudget::kUnitsPerReduction);
+        for (; finger_slot_ < number; ++finger_slot_) finger_.advance(Direction::forward);
+        return finger_.object();
+    }
+
+    Term scan(Term position, Direction direction, Visitor &visitor) const override {
+        const bool is_forward = direction == Direction::forward;
+        const bool has_range = visitor.has_range();
+        Path path;
+        if (position.is_none()) {
+            const auto precedes_start = [&](Term key) { return visitor.locate(key) < (is_forward ? 0 : 1); };
+            path.descend(root_, [&](const Node &node) {
+                return std::partition_point(node.keys, node.keys + node.count, precedes_start) - node.keys;
+            });
+            path.leave_gap(direction);
+        } else {
+            seek_beyond(position, direction, path);
+        }
+        for (; !path.empty(); path.advance(direction)) {
+            const Node::Item item = path.item();
+            if (has_range && visitor.locate(item.key) != 0) break;
+            prefetch_ahead(path, direction);
+            if (!visitor.visit(*item.object)) return item.key;
+        }
+        return Term::none();
+    }
+
+  private:
+    static constexpr std::size_t kUnknownSlot = SIZE_MAX;
+
+    /// Extends an empty `path` to `key`, or else to the gap where it would be.
+    bool seek(Term key, Path &path) const {
+        const bool all_small = other_keys_ == 0 && key.is_small();
+        for (Node *node = root_; node != nullptr;) {
+            unsigned index = 0;
+            bool is_found = false;
+            if (all_small) {
+                index = count_smalls_below(*node, key);
+                is_found = index < node->count && node->keys[index] == key;
+            } else {
+                for (unsigned end = node->count; index < end && !is_found;) {
+                    const unsigned middle = (index + end) / 2;
+                    const int order = compare(key, node->keys[middle]);
+                    is_found = order == 0;
+                    if (order < 0) {
+                        end = middle;
+                    } else {
+                        index = middle + unsigned(!is_found);
+                    }
+                }
+            }
+            path.push(node, index);
+            if (is_found) return true;
+            node = node->is_leaf ? nullptr : node->children()[index];
+        }
+        return false;
+    }
+
+    void seek_beyond(Term key, Direction direction, Path &path) const {
+        if (seek(key, path)) {
+            path.advance(direction);
+        } else {
+            path.leave_gap(direction);
+        }
+    }
+
+    static void prefetch_ahead(Path &path, Direction direction) {
+        constexpr unsigned kDistance = 4;
+        if (path.empty()) return;
+        const auto [node, index] = path.last();
+        const unsigned ahead = direction == Direction::forward ? index + kDistance : index - kDistance;
+        if (ahead < node->count) __builtin_prefetch(node->objects[ahead]);
+    }
+
+    /// Puts `item` in a gap, and splits each node on the way up that this fills.
+    void insert_at(Path &path, Node::Item item) {
+        Node *upper_half = nullptr;
+        while (!path.empty()) {
+            const auto [node, index] = path.pop();
+            node->insert(index, item, index + 1, upper_half);
+            if (node->count < Node::kCapacity) return;
+            constexpr unsigned kMiddle = Node::kCapacity / 2;
+            upper_half = make_node(node->is_leaf);
+            upper_half->append(*node, kMiddle + 1);
+            item = node->item(kMiddle);
+            node->count = kMiddle;
+        }
+        Node *lower_half = std::exchange(root_, make_node(root_ == nullptr));
+        if (lower_half != nullptr) root_->children()[0] = lower_half;
+        root_->insert(0, item, 1, upper_half);
+    }
+
+    /// `node` has lost an item, and `path` leads to its parent.
+    void restore_balance(Path &path, Node *node) {
+        while (node->count < Node::kLeast && !path.empty()) {
+            const auto [parent, child] = path.pop();
+            const unsigned between = child == 0 ? 0 : child - 1;
+            Node &left = *parent->children()[between];
+            Node &right = *parent->children()[between + 1];
+            const Node::Item separator = parent->item(between);
+            if (left.count > Node::kLeast) {
+                parent->set(between, left.item(left.count - 1));
+                right.insert(0, separator, 0, left.remove(left.count - 1, left.count));
+            } else if (right.count > Node::kLeast) {
+                parent->set(between, right.item(0));
+                left.insert(left.count, separator, left.count + 1, right.remove(0, 0));
+            } else {
+                left.set(left.count++, separator);
+                left.append(right, 0);
+                free_node(parent->remove(between, between + 1));
+            }
+            node = parent;
+        }
+        if (root_->count == 0)
+            free_node(std::exchange(root_, root_->is_leaf ? nullptr : root_->children()[0]));
+    }
+
+    /// Frees the last leaf, with the item before it. A branch that has lost all its children counts as a
+    /// leaf.
+    void dispose_last_node() {
+        Path path;
+        path.enter(root_, Direction::backward);
+        Node *leaf = path.pop().node;
+        for (Object *object : std::span(leaf->objects, leaf->count)) __builtin_prefetch(object);
+        for (Object *object : std::span(leaf->objects, leaf->count)) object->destroy();
+        free_memory(leaf);
+        if (path.empty()) {
+            root_ = nullptr;
+        } else if (Node *parent = path.last().node; parent->count == 0) {
+            parent->is_leaf = true;
+        } else {
+            parent->objects[--parent->count]->destroy();
+        }
+    }
+
+    Node *make_node(bool is_leaf) {
+        bytes_ += Node::bytes_for(is_leaf);
+        Node *node = new (allocate_memory(Node::bytes_for(is_leaf))) Node;
+        node->count = 0;
+        node->is_leaf = is_leaf;
+        return node;
+    }
+
+    void free_node(Node *node) {
+        bytes_ -= Node::bytes_for(node->is_leaf);
+        free_memory(node);
+    }
+
+    void discard_item(Node::Item item) {
+        other_keys_ -= !item.key.is_small();
+        discard(*item.object);
+    }
+
+    void drop_finger() {
+        finger_.clear();
+        finger_slot_ = kUnknownSlot;
+    }
+
+    Node *root_ = nullptr;
+    std::size_t other_keys_ = 0;  ///< How many keys are not small integers.
+    Path finger_;                 ///< Where `first`, `next` or `slot` stopped, unless items have moved since.
+    std::size_t finger_slot_ = kUnknownSlot;
+};
+
+}  // namespace
+
+std::unique_ptr<Store> make_tree_store(std::size_t key_index) {
+    return std::make_unique<TreeStore>(key_index);
+}
+
+}  // namespace clause::ets
