@@ -4,6 +4,7 @@
 #pragma once
 
 #include <bit>
+#include <utility>
 
 #include "core/support/target.hpp"
 #include "core/term/term.hpp"
@@ -27,34 +28,45 @@ struct Wide {
 constexpr Word low_half(Word limb) { return std::uint32_t(limb); }
 constexpr Word high_half(Word limb) { return limb >> kHalfBits; }
 
-/// a * b + c + d, which cannot overflow.
-CLAUSE_INLINE Wide multiply_add(Word a, Word b, Word c = 0, Word d = 0) {
+/// a * b + c + carry, which cannot overflow. In a loop, only `carry` should depend on the step before.
+CLAUSE_INLINE Wide multiply_add(Word a, Word b, Word c = 0, Word carry = 0) {
     if constexpr (kIsWasm) {
-        // For the same reason a product of halves has room for two more halves, so no carry is tested for.
-        const Word bottom = low_half(a) * low_half(b) + low_half(c) + low_half(d);
+        // For the same reason a product of halves has room for two more halves.
+        const Word bottom = low_half(a) * low_half(b) + low_half(c);
         const Word cross = high_half(a) * low_half(b) + high_half(c) + high_half(bottom);
-        const Word middle = low_half(a) * high_half(b) + high_half(d) + low_half(cross);
-        return {high_half(a) * high_half(b) + high_half(cross) + high_half(middle),
-                middle << kHalfBits | low_half(bottom)};
+        const Word middle = low_half(a) * high_half(b) + low_half(cross);
+        const Word high = high_half(a) * high_half(b) + high_half(cross) + high_half(middle);
+        const Word low = (middle << kHalfBits | low_half(bottom)) + carry;
+        return {high + Word{low < carry}, low};
     } else {
-        const DoubleWord sum = DoubleWord{a} * b + c + d;
+        const DoubleWord sum = DoubleWord{a} * b + c + carry;
         return {Word(sum >> kBits), Word(sum)};
     }
 }
 
 /// `carry` is 0 or 1, before and after.
 CLAUSE_INLINE Word add_with_carry(Word a, Word b, Word &carry) {
-    unsigned long long carried = 0;
-    const Word sum = __builtin_addcll(a, b, carry, &carried);
-    carry = carried;
-    return sum;
+    if constexpr (kIsWasm) {
+        // Only a sum of all ones passes the old carry on, so the new one need not wait for an addition.
+        const Word sum = a + b;
+        return sum + std::exchange(carry, sum == kAllOnes ? carry : Word{sum < a});
+    } else {
+        unsigned long long carried = 0;
+        const Word sum = __builtin_addcll(a, b, carry, &carried);
+        carry = carried;
+        return sum;
+    }
 }
 
 CLAUSE_INLINE Word subtract_with_borrow(Word a, Word b, Word &borrow) {
-    unsigned long long borrowed = 0;
-    const Word difference = __builtin_subcll(a, b, borrow, &borrowed);
-    borrow = borrowed;
-    return difference;
+    if constexpr (kIsWasm) {
+        return a - b - std::exchange(borrow, a == b ? borrow : Word{a < b});
+    } else {
+        unsigned long long borrowed = 0;
+        const Word difference = __builtin_subcll(a, b, borrow, &borrowed);
+        borrow = borrowed;
+        return difference;
+    }
 }
 
 /// The bits that a shift to the left by `count`, which may be zero, pushes out of `limb`.

@@ -25,6 +25,20 @@ void copy_rest(Word *out, Magnitude a, std::size_t start) {
     if (out != a.data() && start < a.size()) std::copy(a.begin() + start, a.end(), out + start);
 }
 
+/// A factor and an addend of half a limb need no wide products, if the limbs too are taken by halves.
+Word multiply_by_half_limb(Word *out, Magnitude a, Word factor, Word addend) {
+    static_assert(std::endian::native == std::endian::little);
+    const auto *const halves = reinterpret_cast<const std::uint32_t *>(a.data());
+    auto *const out_halves = reinterpret_cast<std::uint32_t *>(out);
+    Word carry = addend;
+    for_each_index(2 * a.size(), [&](std::size_t i) {
+        const Word product = halves[i] * factor + carry;
+        out_halves[i] = low_half(product);
+        carry = high_half(product);
+    });
+    return carry;
+}
+
 }  // namespace
 
 int compare(Magnitude a, Magnitude b) {
@@ -62,6 +76,7 @@ Word subtract(Word *out, Magnitude a, Magnitude b) {
 }
 
 Word multiply_by_limb(Word *out, Magnitude a, Word factor, Word addend) {
+    if (kIsWasm && high_half(factor | addend) == 0) return multiply_by_half_limb(out, a, factor, addend);
     Word carry = addend;
     for_each_index(a.size(), [&](std::size_t i) {
         const Wide product = multiply_add(a[i], factor, 0, carry);

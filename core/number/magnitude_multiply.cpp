@@ -8,7 +8,7 @@ namespace clause::limbs {
 namespace {
 
 /// The sizes from which each method is the faster, as measured.
-constexpr std::size_t kKaratsubaLimbs = kIsWasm ? 16 : 24;
+constexpr std::size_t kKaratsubaLimbs = 20;
 constexpr std::size_t kSquareByRowsLimbs = 8;
 
 bool is_square(Magnitude a, Magnitude b) { return a.data() == b.data() && a.size() == b.size(); }
