@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "core/interpreter/machine.hpp"
-#include "core/memory/allocator.hpp"
 
 namespace clause {
 
@@ -19,20 +18,14 @@ Automaton::Automaton(std::span<const ByteSpan> needles) {
     }
     const std::uint64_t cells = most_states * columns_;
     if (cells > std::numeric_limits<State>::max()) return;
-    table_ = static_cast<std::uint32_t *>(try_allocate_memory(cells * sizeof(std::uint32_t)));
-    if (table_ == nullptr) return;
+    table_ = ScratchArray<std::uint32_t>(cells);
+    is_built_ = table_ && add_fallbacks(add_needles(needles) / columns_);
     charge_reductions(cells / 128);
-    if (!add_fallbacks(add_needles(needles) / columns_)) {
-        free_memory(table_);
-        table_ = nullptr;
-    }
 }
-
-Automaton::~Automaton() { free_memory(table_); }
 
 /// Makes the trie, and gives the end of its rows.
 Automaton::State Automaton::add_needles(std::span<const ByteSpan> needles) {
-    std::fill_n(table_, columns_, 0);
+    std::fill_n(table_.data(), columns_, 0);
     State end = columns_;
     for (const ByteSpan needle : needles) {
         State state = kRoot;
@@ -41,7 +34,7 @@ Automaton::State Automaton::add_needles(std::span<const ByteSpan> needles) {
             if (next == kRoot) {
                 next = end;
                 end += columns_;
-                std::fill_n(table_ + next, columns_, 0);
+                std::fill_n(&table_[next], columns_, 0);
                 table_[next + kDepth] = table_[state + kDepth] + 1;
             }
             state = next;
@@ -57,13 +50,13 @@ bool Automaton::add_fallbacks(std::size_t states) {
         State state;
         State suffix;
     };
-    auto *queue = static_cast<Visit *>(try_allocate_memory(std::uint64_t{states} * sizeof(Visit)));
-    if (queue == nullptr) return false;
-    Visit *end = queue;
+    const ScratchArray<Visit> queue(states);
+    if (!queue) return false;
+    Visit *end = queue.data();
     *end++ = {kRoot, kRoot};
-    for (const Visit *visit = queue; visit != end; ++visit) {
-        std::uint32_t *row = table_ + visit->state;
-        const std::uint32_t *suffix_row = table_ + visit->suffix;
+    for (const Visit *visit = queue.data(); visit != end; ++visit) {
+        std::uint32_t *row = &table_[visit->state];
+        const std::uint32_t *suffix_row = &table_[visit->suffix];
         if (row[kMatched] == 0) row[kMatched] = suffix_row[kMatched];
         for (unsigned column = kOtherBytes + 1; column < columns_; ++column) {
             if (row[column] == kRoot) {
@@ -73,7 +66,6 @@ bool Automaton::add_fallbacks(std::size_t states) {
             }
         }
     }
-    free_memory(queue);
     return true;
 }
 

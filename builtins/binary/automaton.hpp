@@ -6,6 +6,7 @@
 #include <span>
 
 #include "builtins/binary/part.hpp"
+#include "core/memory/scratch_array.hpp"
 
 namespace clause {
 
@@ -15,12 +16,9 @@ class Automaton {
   public:
     /// No needle is empty. Check is_built afterwards.
     explicit Automaton(std::span<const ByteSpan> needles);
-    Automaton(const Automaton &) = delete;
-    Automaton &operator=(const Automaton &) = delete;
-    ~Automaton();
 
     /// False if there was no memory for the table.
-    bool is_built() const { return table_ != nullptr; }
+    bool is_built() const { return is_built_; }
 
     /// The longest of the leftmost matches.
     std::optional<Part> find(ByteSpan text) const;
@@ -40,7 +38,8 @@ class Automaton {
 
     std::uint16_t column_of_[256];
     unsigned columns_ = kOtherBytes + 1;
-    std::uint32_t *table_ = nullptr;
+    ScratchArray<std::uint32_t> table_;
+    bool is_built_ = false;
 };
 
 }  // namespace clause

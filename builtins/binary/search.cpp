@@ -63,7 +63,7 @@ class CompiledPattern : public ResourceOf<CompiledPattern> {
         for (const ByteSpan needle : needles) bytes += needle.size();
         auto *pattern = new CompiledPattern(needles, bytes);
         const Term reference = heap.adopt_resource(*pattern);
-        if (pattern->automaton_ ? !pattern->automaton_->is_built() : pattern->needle_ == nullptr) {
+        if (pattern->automaton_ ? !pattern->automaton_->is_built() : !pattern->needle_) {
             return system_limit();
         }
         return heap.tuple(pattern->tag(), reference);
@@ -76,7 +76,7 @@ class CompiledPattern : public ResourceOf<CompiledPattern> {
 
     std::size_t longest() const { return longest_; }
     std::optional<Part> find(ByteSpan text) const {
-        return automaton_ ? automaton_->find(text) : find_one(text, {needle_, longest_});
+        return automaton_ ? automaton_->find(text) : find_one(text, needle_.items());
     }
 
   private:
@@ -88,15 +88,14 @@ class CompiledPattern : public ResourceOf<CompiledPattern> {
             automaton_.emplace(needles);
             return;
         }
-        needle_ = static_cast<std::uint8_t *>(try_allocate_memory(bytes));
-        if (needle_ != nullptr) std::ranges::copy(needles[0], needle_);
+        needle_ = ScratchArray<std::uint8_t>(bytes);
+        if (needle_) std::ranges::copy(needles[0], needle_.data());
     }
-    ~CompiledPattern() override { free_memory(needle_); }
 
     Atom tag() const { return automaton_ ? "ac"_atom : "bm"_atom; }
 
     std::size_t longest_;
-    std::uint8_t *needle_ = nullptr;
+    ScratchArray<std::uint8_t> needle_;
     std::optional<Automaton> automaton_;
 };
 

@@ -44,6 +44,11 @@ void BitWriter::store_bytewise(std::uint8_t *base, std::uint64_t position, Word 
     copy_bits(base, position, {reinterpret_cast<const std::uint8_t *>(&bytes), 0, size});
 }
 
+void BitWriter::store_utf8(std::uint8_t *base, std::uint64_t position, char32_t code_point) {
+    std::uint8_t bytes[kMaxUtf8Size];
+    copy_bits(base, position, {bytes, 0, std::uint64_t{encode_utf8(code_point, bytes)} * 8});
+}
+
 void BitWriter::store_long_integer(BitWriter writer, Term integer, std::uint64_t size, unsigned flags) {
     const TwosComplement value(integer);
     const std::uint64_t significant = std::min(size, value.significant_bits());

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <new>
 
+#include "core/bits/append.hpp"
 #include "core/bits/bit_writer.hpp"
 #include "core/bits/half_float.hpp"
 #include "core/interpreter/machine.hpp"
@@ -98,7 +99,7 @@ class Field {
             case Type::float_:
                 return writer.put_word(float_bits(value_, bits_), bits_, segment_.flags);
             case Type::utf8:
-                return writer.put_word(utf8_bits(value_.small_value()), bits_);
+                return writer.put_utf8(value_.small_value(), bits_);
             case Type::utf16:
                 return writer.put_word(utf16_bits(), bits_, segment_.flags);
             default:
@@ -126,15 +127,6 @@ class Field {
         return size == 32 ? std::bit_cast<std::uint32_t>(float(value)) : double_to_half(value);
     }
 
-    /// The encoding as one big-endian number.
-    static std::uint32_t utf8_bits(std::uint32_t code) {
-        if (code < 0x80) return code;
-        const std::uint32_t spread =
-            (code & 0x3F) | (code << 2 & 0x3F00) | (code << 4 & 0x3F0000) | (code << 6 & 0x7000000);
-        if (code < 0x800) return spread | 0xC080;
-        return spread | (code < 0x10000 ? 0xE08080 : 0xF0808080);
-    }
-
     /// The high surrogate goes first in either byte order.
     std::uint32_t utf16_bits() const {
         const std::uint32_t code = value_.small_value();
@@ -159,13 +151,37 @@ CLAUSE_INLINE bool try_write(Type type, const Segment &segment, const Term *&ope
     return true;
 }
 
+/// Neighbouring small integers of constant sizes, as in a packet's header, make one field.
+struct IntegerRun {
+    Word value = 0;
+    unsigned size = 0;
+
+    CLAUSE_INLINE bool try_add(const Segment &segment, const Term *operands) {
+        if (segment.type != Type::integer || !operands->is_small()) return false;
+        const std::uint64_t bits = std::uint64_t(segment.size) * segment.unit;
+        if (bits > BitWriter::kMaxStoreBits - size) return false;
+        const Word added = BitWriter::in_wire_order(operands->small_value(), bits, segment.flags);
+        value = value << bits | (added & ((Word{1} << bits) - 1));
+        size += bits;
+        return true;
+    }
+};
+
 constexpr std::uint64_t kNotWritten = ~std::uint64_t{0};
 
 /// The position after the last segment; kNotWritten at a flaw or for lack of room.
 std::uint64_t write_segments(std::uint8_t *base, std::uint64_t position, std::size_t capacity,
                              const Segment *segment, const Segment *end, const Term *operands) {
     BitWriter writer(base, position, capacity);
-    for (; segment != end; ++segment) {
+    while (segment != end) {
+        if (IntegerRun run; run.try_add(*segment, operands)) {
+            for (++segment, ++operands; segment != end && run.try_add(*segment, operands); ++segment)
+                ++operands;
+            if (run.size > writer.room()) [[unlikely]]
+                return kNotWritten;
+            writer.put_word(run.value, run.size);
+            continue;
+        }
         bool written = false;
         switch (segment->type) {
             case Type::append:
@@ -194,6 +210,7 @@ std::uint64_t write_segments(std::uint8_t *base, std::uint64_t position, std::si
         }
         if (!written) [[unlikely]]
             return kNotWritten;
+        ++segment;
     }
     return writer.position();
 }
@@ -243,12 +260,23 @@ bool appends_nothing(Segments segments, const Term *operands, std::uint64_t tota
     return result.term;
 }
 
-CLAUSE_INLINE Result append_in_place(Heap &heap, Segments segments, const Term *operands) {
+CLAUSE_INLINE bool try_short_append(Segments segments, const Term *operands) {
+    if (segments.size() != 2 || segments[0].type != Type::private_append) return false;
+    if (segments[0].unit != 8 && segments[0].unit != 1) return false;
+    const Segment &added = segments[1];
+    if (added.type == Type::utf8) return try_append_utf8(operands[0], operands[1]);
+    return added.type == Type::integer && added.size * added.unit == 8 &&
+           try_append_byte(operands[0], operands[1]);
+}
+
+[[gnu::noinline]] Result append_in_place(Heap &heap, const Segment *first, std::size_t count,
+                                         const Term *operands) {
+    const Segments segments(first, count);
     Slice &source = Slice::of(operands[0]);
     if (!Field::fills_units(source.end - source.start, segments[0])) return badarg();
-    const std::size_t capacity = static_cast<Blob *>(Holder::of(source.owner).object)->capacity();
-    const std::uint64_t end = write_segments(source.base, source.end, capacity, segments.data() + 1,
-                                             segments.data() + segments.size(), operands + 1);
+    const std::uint64_t end =
+        write_segments(source.base, source.end, capacity_of(source), segments.data() + 1,
+                       segments.data() + segments.size(), operands + 1);
     if (end == kNotWritten) [[unlikely]]
         return construct_after_survey(heap, segments, operands);
     if (segments[0].type == Type::private_append || end == source.end) {
@@ -258,6 +286,22 @@ CLAUSE_INLINE Result append_in_place(Heap &heap, Segments segments, const Term *
     source.header = Slice::kPlain;
     return Term::boxed_at(new (heap.allocate(Slice::kWords))
                               Slice{Slice::kAppendable, source.owner, source.base, source.start, end});
+}
+
+/// A short result stays on the heap even if it is an append: copying it again is cheaper than a blob.
+[[gnu::noinline]] Result construct_anew(Heap &heap, const Segment *first, std::size_t count,
+                                        const Term *operands) {
+    const Segments segments(first, count);
+    Word *words = heap.allocate(HeapBits::words_for(HeapBits::kMaxBits));
+    const std::uint64_t bits =
+        write_segments(reinterpret_cast<HeapBits *>(words)->data(), 0, HeapBits::kMaxBits / 8,
+                       segments.data(), segments.data() + segments.size(), operands);
+    if (bits == kNotWritten || appends_nothing(segments, operands, bits)) {
+        heap.give_back(words);
+        return construct_after_survey(heap, segments, operands);
+    }
+    heap.give_back(words + HeapBits::words_for(bits));
+    return Term::boxed_at(&HeapBits::create_at(words, bits));
 }
 
 Atom type_name(Type type) {
@@ -296,22 +340,13 @@ Atom flaw_name(Flaw flaw) {
 
 }  // namespace
 
-Result construct_bitstring(Heap &heap, Segments segments, const Term *operands) {
-    if (is_append(segments[0].type) && operands[0].is_boxed() &&
-        *operands[0].object() == Slice::kAppendable) {
-        return append_in_place(heap, segments, operands);
+Result construct_bitstring(Heap &heap, const Segment *first, std::size_t count, const Term *operands) {
+    const Segments segments(first, count);
+    if (try_short_append(segments, operands)) return operands[0];
+    if (is_append(segments[0].type) && is_appendable(operands[0])) {
+        return append_in_place(heap, first, count, operands);
     }
-    // A short result stays on the heap even if it is an append: copying it again is cheaper than a blob.
-    Word *words = heap.allocate(HeapBits::words_for(HeapBits::kMaxBits));
-    const std::uint64_t bits =
-        write_segments(reinterpret_cast<HeapBits *>(words)->data(), 0, HeapBits::kMaxBits / 8,
-                       segments.data(), segments.data() + segments.size(), operands);
-    if (bits == kNotWritten || appends_nothing(segments, operands, bits)) {
-        heap.give_back(words);
-        return construct_after_survey(heap, segments, operands);
-    }
-    heap.give_back(words + HeapBits::words_for(bits));
-    return Term::boxed_at(&HeapBits::create_at(words, bits));
+    return construct_anew(heap, first, count, operands);
 }
 
 ConstructionError explain_construction(Heap &heap, Segments segments, const Term *operands) {

@@ -41,7 +41,12 @@ struct Segment {
 
 /// `operands` has, for each segment but strings, its value and then, if kDynamic, its size.
 /// A failure changes nothing.
-Result construct_bitstring(Heap &heap, std::span<const Segment> segments, const Term *operands);
+Result construct_bitstring(Heap &heap, const Segment *first, std::size_t count, const Term *operands);
+
+/// Inline, for WebAssembly passes a span through memory, which costs more than a short append does.
+inline Result construct_bitstring(Heap &heap, std::span<const Segment> segments, const Term *operands) {
+    return construct_bitstring(heap, segments.data(), segments.size(), operands);
+}
 
 struct ConstructionError {
     Term reason;

@@ -100,8 +100,6 @@ class DeepListWalk {
     WorkStack<Term> tails_;
 };
 
-constexpr bool is_byte(Term term) { return (term.word() & ~Term::small(0xFF).word()) == 0; }
-
 /// Counts the bits of iodata, or of a bitstring list.
 struct BitCounter {
     /// Far beyond any bitstring, and short of overflow.
