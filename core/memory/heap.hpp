@@ -120,6 +120,7 @@ class Heap {
     std::size_t young_capacity() const { return nursery_.words + overflow_words_; }
     std::size_t old_words_used() const { return old_top_ - old_.start; }
     std::size_t old_capacity() const { return old_.words; }
+    std::size_t shared_bytes() const { return young_shared_bytes_ + old_shared_bytes_; }
     std::uint32_t minor_collections() const { return minors_since_major_; }
 
   private:

@@ -1,0 +1,51 @@
+// The process dictionary: an open-addressed table outside the heap, whose slots are roots.
+#pragma once
+
+#include <span>
+
+#include "core/term/term.hpp"
+
+namespace clause {
+
+class Collector;
+
+class Dictionary {
+  public:
+    Dictionary() = default;
+    Dictionary(const Dictionary &) = delete;
+    Dictionary &operator=(const Dictionary &) = delete;
+    ~Dictionary() { clear(); }
+
+    /// These three give the value that `key` had, or `undefined`. `put` gives none if memory ran out.
+    Term get(Term key) const;
+    Term put(Term key, Term value);
+    Term erase(Term key);
+    void clear();
+
+    /// Calls `action(key, value)`.
+    template <class Action>
+    void for_each(Action action) const {
+        for (const Slot &slot : slots()) {
+            if (!slot.value.is_none()) action(slot.key, slot.value);
+        }
+    }
+    std::size_t bytes() const { return slots().size_bytes(); }
+    void trace_roots(Collector &collector);
+
+  private:
+    /// Without a value it is free, and then its key tells whether a search goes on past it.
+    struct Slot {
+        Term key;
+        Term value;
+    };
+
+    std::span<Slot> slots() const { return {slots_, capacity_}; }
+    Slot &slot_for(Term key) const;
+    bool rebuild();
+
+    Slot *slots_ = nullptr;
+    std::uint32_t capacity_ = 0;
+    std::uint32_t used_ = 0;  ///< Erased slots count too.
+};
+
+}  // namespace clause

@@ -1,0 +1,116 @@
+#include "core/process/lifetime.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/host/host.hpp"
+#include "core/memory/copy.hpp"
+#include "core/process/monitors.hpp"
+#include "core/process/process_table.hpp"
+#include "core/process/signals.hpp"
+#include "core/scheduler/run_queue.hpp"
+#include "core/scheduler/scheduler.hpp"
+#include "core/support/work_stack.hpp"
+#include "core/term/print.hpp"
+
+namespace clause {
+namespace {
+
+/// A process has one bit for each.
+Atomic<ExitHook> exit_hooks[8];
+
+std::uint8_t bit_of(ExitHook hook) {
+    for (Atomic<ExitHook> &slot : exit_hooks) {
+        ExitHook found = slot.load();
+        if ((found == nullptr && slot.compare_exchange(found, hook)) || found == hook)
+            return 1 << (&slot - exit_hooks);
+    }
+    panic("too many exit hooks");
+}
+
+void run_exit_hooks(Process &process) {
+    unsigned wanted = 0;
+    {
+        const Lock lock(ProcessTable::lock_of(process.pid()));
+        process.inbox.is_closed = true;
+        wanted = process.inbox.exit_hooks;
+    }
+    for (; wanted != 0; wanted &= wanted - 1) exit_hooks[std::countr_zero(wanted)].load()(process.pid());
+}
+
+void end_relation(const Process &process, const Relation &relation) {
+    switch (relation.type()) {
+        case Relation::Type::link:
+            if (relation.is_active) send_link_exit(process.pid(), relation.peer, process.fate());
+            return;
+        case Relation::Type::watcher:
+            return send_down(process.pid(), Pid(relation.peer), relation.reference(), process.fate());
+        case Relation::Type::reference:
+            if (relation.is_active) send_demonitor(process.pid(), relation.peer, relation.reference());
+            delete relation.wording;
+            return;
+        case Relation::Type::suspension:
+            return resume(Pid(relation.peer));
+    }
+}
+
+/// As in OTP, links hear before monitors.
+void end_relations(const Process &process) {
+    WorkStack<const Relation *> relations;
+    process.relations.for_each([&relations](const Relation &relation) { relations.push(&relation); });
+    const std::span all(relations.data(), relations.size());
+    std::ranges::sort(all, {},
+                      [](const Relation *relation) { return std::rotr(relation->key, Relation::kTypeBits); });
+    for (const Relation *relation : all) end_relation(process, *relation);
+}
+
+}  // namespace
+
+bool call_at_exit(Pid pid, ExitHook hook) {
+    const std::uint8_t bit = bit_of(hook);
+    const Lock lock(ProcessTable::lock_of(pid));
+    Process *process = ProcessTable::find(pid);
+    if (process == nullptr || process->inbox.is_closed) return false;
+    process->inbox.exit_hooks |= bit;
+    return true;
+}
+
+Process *create_process(Term parent, Term group_leader, Atom module, Atom function, Term arguments) {
+    auto *process = new Process(parent, group_leader);
+    process->inbox.is_claimed = true;
+    const Term copy = copy_to_heap(process->heap, arguments);
+    if (group_leader.is_pointer()) process->group_leader = copy_to_heap(process->heap, group_leader);
+    if (copy.is_none() || process->group_leader.is_none() || !ProcessTable::add(*process)) {
+        delete process;
+        return nullptr;
+    }
+    process->begin(module, function, copy);
+    process->initial_call = {std::uint32_t(module.index()), std::uint32_t(function.index())};
+    process->initial_arity = list_length(arguments);
+    return process;
+}
+
+Term spawn_system_process(Atom module, Atom function, Term arguments) {
+    Process *process = create_process("undefined"_atom, Pid::from_number(0), module, function, arguments);
+    if (process == nullptr) return Term::none();
+    const Pid pid = process->pid();
+    process->is_system = true;
+    release(*process);
+    return pid;
+}
+
+void terminate(Process &process) {
+    if (process.is_system) {
+        (void)host().print(kStandardError, "System process " + print_term(process.pid()) +
+                                               " terminated: " + print_term(process.fate()) + "\n");
+        halt(1);
+    }
+    process.timeout.reset();
+    run_exit_hooks(process);
+    ProcessTable::remove(process);
+    process.handle_signals();
+    if (!process.relations.empty()) end_relations(process);
+    process.is_dead = true;
+}
+
+}  // namespace clause

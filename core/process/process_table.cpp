@@ -1,0 +1,74 @@
+#include "core/process/process_table.hpp"
+
+#include <algorithm>
+
+namespace clause {
+namespace {
+
+/// Held, besides the pid's lock, to change a slot; so either is enough to read one.
+Mutex table_mutex;
+std::size_t process_count = 0;
+Word next_number = 0;
+
+}  // namespace
+
+bool ProcessTable::add(Process &process) {
+    const Lock lock(table_mutex);
+    if (process_count == kLimit) return false;
+    if (++process_count > capacity_ / 4 * 3) grow();
+    while (slots_[next_number & (capacity_ - 1)] != nullptr) ++next_number;
+    process.pid_ = Pid::from_number(next_number);
+    const Lock slot_lock(lock_of(process.pid()));
+    slots_[next_number++ & (capacity_ - 1)] = &process;
+    return true;
+}
+
+void ProcessTable::grow() {
+    const std::span old(slots_, capacity_);
+    const std::size_t capacity = capacity_ * 2;
+    auto **slots = new Process *[capacity]();
+    for (Process *process : old) {
+        if (process != nullptr) slots[process->pid().number() & (capacity - 1)] = process;
+    }
+    for (Mutex &mutex : locks_) mutex.lock();
+    slots_ = slots;
+    capacity_ = capacity;
+    for (Mutex &mutex : locks_) mutex.unlock();
+    if (old.data() != first_slots_) delete[] old.data();
+}
+
+void ProcessTable::remove(const Process &process) {
+    const Lock lock(table_mutex);
+    const Lock slot_lock(lock_of(process.pid()));
+    slots_[process.pid().number() & (capacity_ - 1)] = nullptr;
+    --process_count;
+}
+
+std::size_t ProcessTable::count() {
+    const Lock lock(table_mutex);
+    return process_count;
+}
+
+std::vector<Pid> ProcessTable::list() {
+    const Lock lock(table_mutex);
+    std::vector<Pid> pids;
+    pids.reserve(process_count);
+    for (const Process *process : std::span(slots_, capacity_)) {
+        if (process != nullptr) pids.push_back(process->pid());
+    }
+    return pids;
+}
+
+std::vector<Pid> all_processes() {
+    std::vector<Pid> pids = ProcessTable::list();
+    std::ranges::sort(pids, {}, &Pid::number);
+    return pids;
+}
+
+bool process_exists(Pid pid) {
+    const Lock lock(ProcessTable::lock_of(pid));
+    const Process *process = ProcessTable::find(pid);
+    return process != nullptr && !process->inbox.is_closed;
+}
+
+}  // namespace clause

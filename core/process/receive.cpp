@@ -1,0 +1,77 @@
+#include "core/process/receive.hpp"
+
+#include "core/process/process_table.hpp"
+#include "core/scheduler/clock.hpp"
+#include "core/scheduler/run_queue.hpp"
+
+namespace clause {
+namespace {
+
+constexpr std::int64_t kLongestTimeout = UINT32_MAX;
+
+Process &process_of(Context &context) { return static_cast<Process &>(context); }
+
+void on_timeout(Word pid_number) {
+    const Pid pid = Pid::from_number(pid_number);
+    const Lock lock(ProcessTable::lock_of(pid));
+    if (Process *process = ProcessTable::find(pid)) schedule(*process);
+}
+
+}  // namespace
+
+Term peek_message(Context &context) {
+    Process &process = process_of(context);
+    if (!process.mailbox.has_unseen()) {
+        process.handle_signals();
+        if (!process.mailbox.has_unseen()) return Term::none();
+    }
+    return process.is_exiting() ? Term::none() : process.mailbox.peek(process.heap);
+}
+
+void remove_message(Context &context) {
+    process_of(context).mailbox.remove();
+    process_of(context).timeout.reset();
+}
+
+void skip_message(Context &context) { process_of(context).mailbox.skip(); }
+
+void end_receive_by_timeout(Context &context) {
+    process_of(context).mailbox.rewind();
+    process_of(context).timeout.reset();
+}
+
+Wait wait_with_timeout(Context &context, Term timeout) {
+    Process &process = process_of(context);
+    if (timeout == "infinity"_atom || process.is_exiting()) return Wait::wait;
+    if (timeout == Term::small(0) || process.timeout.has_expired()) return Wait::timed_out;
+    if (!timeout.is_small() || timeout.small_value() < 0 || timeout.small_value() > kLongestTimeout) {
+        end_receive_by_timeout(context);
+        return Wait::bad_timeout;
+    }
+    if (process.timeout.is_idle()) {
+        process.timeout.start_after(timeout.small_value() * kNanosecondsPerMillisecond, on_timeout,
+                                    process.pid().number());
+    }
+    return Wait::wait;
+}
+
+Term reserve_receive_marker(Context &context) { return process_of(context).mailbox.reserve_marker(); }
+
+void bind_receive_marker(Context &context, Term marker, Term reference) {
+    if (marker.is_small() && Reference::matches(reference)) {
+        process_of(context).mailbox.bind_marker(marker, Reference(reference).number());
+    }
+}
+
+void use_receive_marker(Context &context, Term reference) {
+    if (Reference::matches(reference)) process_of(context).mailbox.use_marker(Reference(reference).number());
+}
+
+void clear_receive_marker(Context &context, Term reference) {
+    if (Reference::matches(reference))
+        process_of(context).mailbox.clear_marker(Reference(reference).number());
+}
+
+Pid self_of(Context &context) { return process_of(context).pid(); }
+
+}  // namespace clause

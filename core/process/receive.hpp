@@ -1,0 +1,35 @@
+// What the instructions for messages call, in both tiers. Every Context that runs is a Process.
+#pragma once
+
+#include "core/builtin/result.hpp"
+#include "core/term/views.hpp"
+
+namespace clause {
+
+class Context;
+
+/// The message at the receive position, moved onto the heap. None at the end of the mailbox, and when the
+/// process must die. The position survives calls and yields.
+Term peek_message(Context &context);
+/// These two follow a peek that gave a message. Removing it ends the receive.
+void remove_message(Context &context);
+void skip_message(Context &context);
+void end_receive_by_timeout(Context &context);
+
+enum class Wait : std::uint8_t { wait, timed_out, bad_timeout };
+
+/// Called after every fruitless scan; only the first call of a receive starts the timer.
+Wait wait_with_timeout(Context &context, Term timeout);
+
+/// A marker is an immediate. None of these four allocates on the heap.
+Term reserve_receive_marker(Context &context);
+void bind_receive_marker(Context &context, Term marker, Term reference);
+void use_receive_marker(Context &context, Term reference);
+void clear_receive_marker(Context &context, Term reference);
+
+/// erlang:send/2. It never traps.
+Result send(Context &context, Term to, Term message);
+
+Pid self_of(Context &context);
+
+}  // namespace clause

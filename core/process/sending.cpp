@@ -1,0 +1,57 @@
+#include "core/process/sending.hpp"
+
+#include "core/process/names.hpp"
+#include "core/process/receive.hpp"
+#include "core/process/signals.hpp"
+
+namespace clause {
+namespace {
+
+CLAUSE_INLINE void send_to_process(Process &sender, Pid to, Term message) {
+    if (to != sender.pid()) return void(send_message(sender.pid(), to, message));
+    sender.handle_signals();
+    sender.mailbox.add(*Signal::create_on_heap(message));
+}
+
+void send_to_alias(const Process &sender, Term alias, Term message, bool is_priority) {
+    const Term owner = owner_of_alias(alias);
+    if (owner.is_none()) return;
+    Signal *signal =
+        Signal::create(SignalKind::alias_message, message, sender.pid(), Reference(alias).number());
+    if (signal != nullptr) signal->is_priority = is_priority;
+    deliver(Pid(owner), signal);
+}
+
+}  // namespace
+
+Sent send_to(Process &sender, Term destination, Term message, bool is_priority) {
+    if (destination.is_atom()) {
+        destination = whereis(Atom(destination));
+    } else if (is_name_at_node(destination)) {
+        if (Tuple(destination)[1] != this_node()) return Sent::not_connected;
+        destination = whereis(Atom(Tuple(destination)[0]));
+        if (destination.is_none()) return Sent::ok;
+    }
+    if (destination.is_local_pid()) {
+        send_to_process(sender, Pid(destination), message);
+    } else if (destination.is(Kind::external_pid) || destination.is(Kind::external_reference)) {
+        return Sent::not_connected;
+    } else if (destination.is_reference()) {
+        send_to_alias(sender, destination, message, is_priority);
+    } else if (!destination.is_port()) {
+        return Sent::bad_destination;
+    }
+    return Sent::ok;
+}
+
+Result send(Context &context, Term to, Term message) {
+    auto &sender = static_cast<Process &>(context);
+    if (to.is_local_pid()) {
+        send_to_process(sender, Pid(to), message);
+    } else if (send_to(sender, to, message, false) == Sent::bad_destination) {
+        return badarg();
+    }
+    return message;
+}
+
+}  // namespace clause

@@ -1,0 +1,23 @@
+// What the schedulers have done.
+#pragma once
+
+#include <cstdint>
+
+namespace clause {
+
+class Process;
+
+inline constexpr std::int32_t kSliceReductions = 4000;
+inline constexpr unsigned kSchedulers = 1;
+
+struct SchedulerTotals {
+    std::uint64_t reductions = 0;
+    std::uint64_t context_switches = 0;
+    std::int64_t active_nanoseconds = 0;
+};
+
+/// These two include the slice that is running.
+SchedulerTotals scheduler_totals();
+std::uint64_t reductions_of(const Process &process);
+
+}  // namespace clause

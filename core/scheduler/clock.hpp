@@ -1,0 +1,24 @@
+// Erlang's clocks, in nanoseconds, which is also the native time unit.
+#pragma once
+
+#include <cstdint>
+
+namespace clause {
+
+inline constexpr std::int64_t kNanosecondsPerMillisecond = 1'000'000;
+inline constexpr std::int64_t kNanosecondsPerSecond = 1'000'000'000;
+
+/// Since the system started. It asks the host, which under JavaScript is costly.
+std::int64_t monotonic_time();
+/// What the host's monotonic clock read when the system started.
+std::int64_t monotonic_origin();
+
+/// System time less monotonic time.
+std::int64_t time_offset();
+inline std::int64_t system_time() { return monotonic_time() + time_offset(); }
+
+/// Follows the host's clock if that has been set, or has run on while the machine slept.
+/// True if the offset changed.
+bool correct_time_offset(std::int64_t now);
+
+}  // namespace clause

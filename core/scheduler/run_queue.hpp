@@ -1,0 +1,25 @@
+// The processes that have something to do, and the claims by which one thread at a time has a process.
+#pragma once
+
+#include "core/process/process.hpp"
+
+namespace clause {
+
+/// Under the lock of its pid: has it looked at soon, by a scheduler or by whoever has claimed it.
+void schedule(Process &process);
+
+/// Claims the process whose turn it is; null if there is none.
+Process *claim_next();
+
+struct Claim {
+    Process *process;  ///< Null if it could not be claimed.
+    bool is_busy;      ///< It exists, but someone else has it.
+};
+Claim try_claim(Pid pid);
+
+/// Ends a claim. The process is queued if it has something to do, and freed if it is dead.
+void release(Process &process);
+
+std::size_t run_queue_length();
+
+}  // namespace clause

@@ -1,0 +1,116 @@
+#include "core/scheduler/timer.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace clause {
+
+/// A list of the timers that have no deadline yet, and a binary heap of the rest.
+class TimerQueue {
+  public:
+    struct Entry {
+        std::int64_t time;  ///< The duration while it is undated.
+        std::uint64_t serial;
+        Timer *timer;
+        Timer::Action action;
+        Word argument;
+
+        bool precedes(const Entry &other) const {
+            return time != other.time ? time < other.time : serial < other.serial;
+        }
+    };
+
+    void start(Timer::State state, Entry entry) {
+        const Lock lock(mutex_);
+        entry.serial = ++last_serial_;
+        add(state, entry);
+    }
+    void cancel(Timer &timer) {
+        const Lock lock(mutex_);
+        if (timer.state_.load() == Timer::undated) {
+            place(undated_, timer.index_, undated_.back());
+            undated_.pop_back();
+        } else if (timer.state_.load() == Timer::dated) {
+            remove_dated(timer.index_);
+        }
+        timer.state_.store(Timer::idle);
+    }
+    void date_all(std::int64_t now) {
+        const Lock lock(mutex_);
+        for (Entry &entry : undated_) {
+            entry.time += now;
+            add(Timer::dated, entry);
+        }
+        undated_.clear();
+    }
+    /// Empty if none is due; `next` is then the first deadline.
+    std::optional<Entry> expire_one(std::int64_t now, std::int64_t &next) {
+        const Lock lock(mutex_);
+        next = dated_.empty() ? INT64_MAX : dated_.front().time;
+        if (next > now) return std::nullopt;
+        const Entry due = dated_.front();
+        remove_dated(0);
+        due.timer->state_.store(Timer::expired);
+        return due;
+    }
+
+  private:
+    static void place(std::vector<Entry> &entries, std::size_t index, const Entry &entry) {
+        entries[index] = entry;
+        entry.timer->index_ = index;
+    }
+    void add(Timer::State state, const Entry &entry) {
+        std::vector<Entry> &entries = state == Timer::dated ? dated_ : undated_;
+        entry.timer->index_ = entries.size();
+        entry.timer->state_.store(state);
+        entries.push_back(entry);
+        if (state == Timer::dated) settle(dated_.size() - 1, entry);
+    }
+    void remove_dated(std::size_t index) {
+        const Entry last = dated_.back();
+        dated_.pop_back();
+        if (index < dated_.size()) settle(index, last);
+    }
+    /// Puts `entry` in the heap, starting from the hole at `index`.
+    void settle(std::size_t index, const Entry &entry) {
+        for (; index > 0 && entry.precedes(dated_[(index - 1) / 2]); index = (index - 1) / 2) {
+            place(dated_, index, dated_[(index - 1) / 2]);
+        }
+        for (std::size_t child = index * 2 + 1; child < dated_.size(); child = index * 2 + 1) {
+            if (child + 1 < dated_.size() && dated_[child + 1].precedes(dated_[child])) ++child;
+            if (!dated_[child].precedes(entry)) break;
+            place(dated_, index, dated_[child]);
+            index = child;
+        }
+        place(dated_, index, entry);
+    }
+
+    Mutex mutex_;
+    std::vector<Entry> undated_;
+    std::vector<Entry> dated_;
+    std::uint64_t last_serial_ = 0;
+};
+
+namespace {
+constinit TimerQueue timers;
+}
+
+void Timer::start_after(std::int64_t duration, Action action, Word argument) {
+    timers.start(undated, {duration, 0, this, action, argument});
+}
+
+void Timer::start_at(std::int64_t deadline, Action action, Word argument) {
+    timers.start(dated, {deadline, 0, this, action, argument});
+}
+
+void Timer::cancel() { timers.cancel(*this); }
+
+std::int64_t Timer::expire_until(std::int64_t now) {
+    timers.date_all(now);
+    std::int64_t next = 0;
+    while (const std::optional<TimerQueue::Entry> due = timers.expire_one(now, next))
+        due->action(due->argument);
+    return next;
+}
+
+}  // namespace clause
