@@ -28,6 +28,10 @@ function asDirectory(node: MemoryNode | undefined): DirectoryNode {
   throw new HostError(node ? "ENOTDIR" : "ENOENT");
 }
 
+function liesBelow(place: Place, directory: Place): boolean {
+  return directory.names.every((name, index) => name === place.names[index]);
+}
+
 function put<T extends MemoryNode | undefined>({ parent, name }: Place, node: T): T {
   if (!parent) throw new HostError("EBUSY");
   if (node) parent.entries.set(name, node);
@@ -89,11 +93,13 @@ export class MemoryFiles implements FileSystem {
   }
 
   rename(from: Path, to: Path): void {
-    const node = this.#find(from);
     const [source, target] = [this.#locate(from), this.#locate(to)];
+    const { node } = source;
+    if (!node) throw new HostError("ENOENT");
     if (target.node === node) return;
+    if (liesBelow(target, source)) throw new HostError("EINVAL");
+    if (liesBelow(source, target)) throw new HostError("ENOTEMPTY");
     if (node instanceof DirectoryNode) {
-      if (source.names.every((name, index) => name === target.names[index])) throw new HostError("EINVAL");
       if (target.node && asDirectory(target.node).entries.size > 0) throw new HostError("ENOTEMPTY");
     } else if (target.node instanceof DirectoryNode) {
       throw new HostError("EISDIR");
