@@ -86,8 +86,16 @@ class Phash {
         if (term.is_map() || term.is_record()) {
             return step(Prime::map, std::uint32_t(Prime::map_offset) + phash2(term));
         }
-        step_bytes(term.is_pid() ? Prime::pid : Prime::tuple, identity_of(term).identifiers[0]);
-        step(term.is_pid() ? Prime::floating : Prime::lambda, 0);
+        add_identity(identity_of(term));
+    }
+
+    void add_identity(const Identity &identity) {
+        const bool is_pid = identity.type == Identity::Type::pid;
+        if (identity.type == Identity::Type::port && identity.identifiers[1] != 0) {
+            step_bytes(Prime::exported, identity.identifiers[1]);
+        }
+        step_bytes(is_pid ? Prime::pid : Prime::tuple, identity.identifiers[0]);
+        step(is_pid ? Prime::floating : Prime::lambda, 0);
     }
 
     void add_list_rest(Term rest) {

@@ -1,5 +1,7 @@
 // Bob Jenkins's hash of 1996, over the parts of a term.
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/bits/match.hpp"
 #include "core/code/function.hpp"
@@ -29,6 +31,7 @@ enum class Phash2::Salt : std::uint8_t {
     last_bits = 15,
     map = 16,
     map_entries = 19,
+    record = 23,
 };
 
 namespace {
@@ -138,11 +141,7 @@ void Phash2::add(Term term) {
     if (term.is_small()) return add_small(term.small_value());
     if (term.is_cons()) return add_list(term);
     if (term.is_nil()) return mix(Salt::nil, 2);
-    if (term.is_atom()) {
-        if (hash_ != 0) return mix(Salt::atom, portable_atom_hash(Atom(term)));
-        hash_ = portable_atom_hash(Atom(term));
-        return;
-    }
+    if (term.is_atom()) return add_atom(Atom(term));
     if (term.is_tuple()) {
         mix(Salt::tuple, Tuple(term).arity());
         return defer(Tuple(term).elements());
@@ -157,6 +156,11 @@ void Phash2::add(Term term) {
     if (term.is_fun()) return add_fun(Fun(term));
     if (term.is_record()) return add_record(Record(term));
     add_identity(term);
+}
+
+void Phash2::add_atom(Atom atom) {
+    if (hash_ != 0) return mix(Salt::atom, portable_atom_hash(atom));
+    hash_ = portable_atom_hash(atom);
 }
 
 /// Integers were once small up to 28 bits.
@@ -218,9 +222,24 @@ void Phash2::add_fun(Fun fun) {
     defer(fun.environment());
 }
 
+/// The definition is hashed apart, as the tuple {Module, Name, IsExported, FieldName...}. The values follow,
+/// by the names of their fields.
 void Phash2::add_record(Record record) {
-    defer(record.values());
-    pending_.push(record.definition());
+    const Tuple names = record.field_names();
+    const std::uint32_t outer = std::exchange(hash_, 0);
+    mix(Salt::tuple, 3 + names.arity());
+    for (const Term atom : record.definition().elements().first(3)) add_atom(Atom(atom));
+    for (const Term name : names.elements()) add_atom(Atom(name));
+    mix(Salt::record, names.arity(), std::exchange(hash_, outer));
+
+    const std::size_t first = pending_.size();
+    for (std::size_t index = 0; index < names.arity(); ++index)
+        pending_.push(Term::small(std::int64_t(index)));
+    const std::span<Term> fields(pending_.data() + first, names.arity());
+    std::ranges::sort(fields, [names](Term a, Term b) {
+        return compare_atoms(Atom(names[a.small_value()]), Atom(names[b.small_value()])) > 0;
+    });
+    for (Term &field : fields) field = record.values()[field.small_value()];
 }
 
 void Phash2::add_identity(Term term) {

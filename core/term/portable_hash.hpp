@@ -28,6 +28,7 @@ class Phash2 {
 
     void mix(Salt salt, std::uint32_t first, std::uint32_t second = 0);
     void add(Term term);
+    void add_atom(Atom atom);
     void add_small(std::int64_t value);
     void add_limbs(std::span<const Word> limbs, bool negative);
     void add_list(Term list);
