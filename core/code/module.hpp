@@ -20,8 +20,17 @@ struct SourceLocation {
 };
 
 struct Module {
-    Atom name;
+    Module();
+    Module(const Module &) = delete;
+    Module &operator=(const Module &) = delete;
+    ~Module();
+
+    Atom name = "undefined"_atom;
     std::array<std::uint8_t, 16> md5{};
+    bool is_preloaded = false;
+    /// The chunks Attr and CInf, in the external format; empty if they were stripped.
+    std::vector<std::uint8_t> attributes;
+    std::vector<std::uint8_t> compile_info;
 
     std::vector<std::uint8_t> code;  ///< The instructions of the Code chunk, without its header.
     std::uint32_t label_count = 0;
@@ -35,12 +44,16 @@ struct Module {
 
     /// In `literal_area`: those of the LitT chunk, then the integers of the code that are not small.
     std::span<const Term> literals;
-    LiteralArea *literal_area = nullptr;
+    std::unique_ptr<LiteralArea> literal_area;
     /// Where in `code` each of those integers stands, ascending.
     std::vector<std::uint32_t> big_integer_offsets;
 
+    /// In `literal_area` too: the native records that it declares (RecordDeclaration, core/term/record.hpp).
+    std::span<const Term> records;
+
     std::unique_ptr<Function[]> function_storage;
     std::span<Function> functions;  ///< In the order of the code, so by ascending label.
+    std::vector<Function *> exports;
     Function *on_load = nullptr;
 
     /// Null if no function starts at `label`.

@@ -16,7 +16,10 @@ namespace {
 constexpr std::size_t kMostWords = std::size_t{1} << (kIsWasm ? 28 : 31);
 
 CLAUSE_INLINE bool needs_copy(Term term, Literals literals) {
-    return term.is_pointer() && (literals == Literals::copy || !is_literal(term));
+    if (!term.is_pointer()) return false;
+    if (literals == Literals::copy || !is_literal(term)) return true;
+    const LiteralArea *condemned = LiteralArea::condemned.load();
+    return condemned != nullptr && condemned->contains(term);
 }
 
 bool is_holder(Kind kind) { return kind == Kind::resource || kind == Kind::blob_holder; }

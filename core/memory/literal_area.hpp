@@ -11,6 +11,9 @@ namespace clause {
 
 class LiteralArea {
   public:
+    /// The area that is being released, if any. Copies do not share it, so a process that has left it stays out.
+    static inline Atomic<const LiteralArea *> condemned;
+
     /// Copies `term`; null if there is no memory.
     static LiteralArea *create(Term term);
     LiteralArea(const LiteralArea &) = delete;

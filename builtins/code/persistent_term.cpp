@@ -1,0 +1,165 @@
+// Persistent terms. Each value lies in a literal area of its own, so `get` neither copies nor locks.
+// Keys are only ever copied out, and an immediate needs no area: changing one disturbs no process.
+#include <vector>
+
+#include "core/builtin/builtin.hpp"
+#include "core/code/literal_release.hpp"
+#include "core/map/map.hpp"
+#include "core/memory/copy.hpp"
+#include "core/memory/literal_area.hpp"
+#include "core/support/published_table.hpp"
+#include "core/term/compare.hpp"
+#include "core/term/hash.hpp"
+
+namespace clause {
+namespace {
+
+/// An erased entry stays in the table, with none for its value, until the table is rebuilt.
+struct Entry {
+    explicit Entry(Term name) : key(name) {}
+
+    Term value() const { return Term::from_word(word.load()); }
+
+    const StoredTerm key;
+    Atomic<Word> word{Term::kNoneWord};
+    std::shared_ptr<const LiteralArea> area;
+};
+
+struct Store {
+    PublishedTable<Entry> table;
+    std::vector<std::shared_ptr<Entry>> entries;
+    std::size_t live = 0;
+
+    CLAUSE_INLINE Entry *find(Term key) const {
+        return table.find(internal_hash(key),
+                          [key](const Entry &entry) { return exactly_equal(entry.key.get(), key); });
+    }
+    Entry &add(std::shared_ptr<Entry> entry) {
+        table.add(internal_hash(entry->key.get()), *entry);
+        return *entries.emplace_back(std::move(entry));
+    }
+    /// `area` holds `value`, unless that is an immediate or none.
+    void set(Entry &entry, Term value, std::shared_ptr<const LiteralArea> area) {
+        live += std::size_t(entry.value().is_none()) - std::size_t(value.is_none());
+        entry.word.store(value.word());
+        entry.area.swap(area);
+        if (area != nullptr) release_later(area, area.get());
+    }
+};
+
+/// Held for all but look-ups.
+Mutex mutex;
+Atomic<Store *> store{new Store};
+
+void drop_erased_entries() {
+    constexpr std::size_t kTolerated = 32;
+    Store *old = store.load();
+    if (old->entries.size() <= 2 * old->live + kTolerated) return;
+    auto *rebuilt = new Store;
+    for (const std::shared_ptr<Entry> &entry : old->entries) {
+        if (!entry->value().is_none()) rebuilt->add(entry);
+    }
+    rebuilt->live = old->live;
+    store.store(rebuilt);
+    release_later(std::shared_ptr<Store>(old), nullptr);
+}
+
+CLAUSE_INLINE Term look_up(Term key) {
+    const Entry *entry = store.load()->find(key);
+    return entry != nullptr ? entry->value() : Term::none();
+}
+
+Result get(Term key) {
+    const Term value = look_up(key);
+    return value.is_none() ? badarg() : value;
+}
+
+Term get_or(Term key, Term fallback) {
+    const Term value = look_up(key);
+    return value.is_none() ? fallback : value;
+}
+
+Result get_all(Heap &heap) {
+    const Lock lock(mutex);
+    charge_reductions(store.load()->entries.size());
+    ListBuilder pairs(heap);
+    for (const std::shared_ptr<Entry> &entry : store.load()->entries) {
+        if (!entry->value().is_none()) pairs.add(heap.tuple(TRY(entry->key.copy_to(heap)), entry->value()));
+    }
+    return pairs.finish();
+}
+
+template <bool kReplaces>
+Result put(Term key, Term value) {
+    const Lock lock(mutex);
+    Store &current = *store.load();
+    Entry *entry = current.find(key);
+    if (entry != nullptr && !entry->value().is_none()) {
+        if (exactly_equal(entry->value(), value)) return "ok"_atom;
+        if (!kReplaces) return badarg();
+    }
+    std::shared_ptr<const LiteralArea> area;
+    if (value.is_pointer()) {
+        const LiteralArea *created = LiteralArea::create(value);
+        if (created == nullptr) return out_of_memory();
+        area.reset(created);
+        value = area->term();
+        charge_reductions(area->block().size() / WorkBudget::kUnitsPerReduction);
+    }
+    if (entry == nullptr) {
+        auto created = std::make_shared<Entry>(key);
+        if (created->key.get().is_none()) return out_of_memory();
+        entry = &current.add(std::move(created));
+    }
+    current.set(*entry, value, std::move(area));
+    return "ok"_atom;
+}
+
+bool erase(Term key) {
+    const Lock lock(mutex);
+    Entry *entry = store.load()->find(key);
+    if (entry == nullptr || entry->value().is_none()) return false;
+    store.load()->set(*entry, Term::none(), nullptr);
+    drop_erased_entries();
+    return true;
+}
+
+/// For init:restart/0.
+Term erase_all() {
+    const Lock lock(mutex);
+    for (const std::shared_ptr<Entry> &entry : store.load()->entries)
+        store.load()->set(*entry, Term::none(), nullptr);
+    drop_erased_entries();
+    return Term::boolean(true);
+}
+
+Term info(Heap &heap) {
+    const Lock lock(mutex);
+    std::uint64_t bytes = 0;
+    for (const std::shared_ptr<Entry> &entry : store.load()->entries) {
+        if (entry->value().is_none()) continue;
+        bytes += sizeof(Entry) + copy_size(entry->key.get(), Literals::copy).value_or(0) * sizeof(Word);
+        if (entry->area != nullptr) bytes += entry->area->block().size_bytes();
+    }
+    const Term pairs[] = {"count"_atom, heap.make_unsigned(store.load()->live), "memory"_atom,
+                          heap.make_unsigned(bytes)};
+    return make_map(heap, pairs);
+}
+
+}  // namespace
+
+BuiltinTable persistent_term_builtins() {
+    static constexpr BuiltinEntry entries[] = {
+        bif<get>("persistent_term", "get"),
+        bif<get_or>("persistent_term", "get"),
+        bif<get_all>("persistent_term", "get"),
+        bif<put<true>>("persistent_term", "put"),
+        bif<put<false>>("persistent_term", "put_new"),
+        bif<erase>("persistent_term", "erase"),
+        bif<info>("persistent_term", "info"),
+        bif<erase_all>("erts_internal", "erase_persistent_terms"),
+    };
+    return entries;
+}
+
+}  // namespace clause

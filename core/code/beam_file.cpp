@@ -1,0 +1,81 @@
+#include "core/code/beam_file.hpp"
+
+#include <md5.h>
+
+#include <algorithm>
+
+#include "core/code/compact_reader.hpp"
+
+namespace clause {
+namespace {
+
+constexpr std::size_t kNameBytes = 4;
+
+struct NamedChunk {
+    std::string_view name;
+    BeamFile::Chunk contents;
+};
+
+NamedChunk read_chunk(CompactReader &reader) {
+    const std::string_view name = as_text(reader.bytes(kNameBytes));
+    const BeamFile::Chunk contents = reader.bytes(reader.u32());
+    reader.bytes(std::min(-contents.size() % 4, reader.remaining()));
+    return {name, contents};
+}
+
+void add_lambdas(MD5_CTX &state, BeamFile::Chunk table) {
+    constexpr std::uint8_t kBlank[4] = {};
+    CompactReader reader(table);
+    const auto add = [&](std::size_t count) {
+        const std::span<const std::uint8_t> bytes = reader.bytes(std::min(count, reader.remaining()));
+        MD5Update(&state, bytes.data(), bytes.size());
+    };
+    add(sizeof(std::uint32_t));
+    while (reader.remaining() >= BeamFile::kLambdaBytes) {
+        add(BeamFile::kLambdaBytes - sizeof kBlank);
+        reader.bytes(sizeof kBlank);
+        MD5Update(&state, kBlank, sizeof kBlank);
+    }
+    add(reader.remaining());
+}
+
+}  // namespace
+
+std::optional<BeamFile> BeamFile::open(std::span<const std::uint8_t> bytes) {
+    CompactReader file(bytes);
+    const NamedChunk form = read_chunk(file);
+    if (form.name != "FOR1" || !as_text(form.contents).starts_with("BEAM")) return std::nullopt;
+    const std::span<const std::uint8_t> chunks = form.contents.subspan(kNameBytes);
+    CompactReader reader(chunks);
+    while (!reader.at_end()) read_chunk(reader);
+    if (reader.failed()) return std::nullopt;
+    return BeamFile(chunks);
+}
+
+std::optional<BeamFile::Chunk> BeamFile::chunk(std::string_view name) const {
+    for (CompactReader reader(chunks_); !reader.at_end();) {
+        const NamedChunk found = read_chunk(reader);
+        if (found.name == name) return found.contents;
+    }
+    return std::nullopt;
+}
+
+std::array<std::uint8_t, 16> BeamFile::md5() const {
+    MD5_CTX state;
+    MD5Init(&state);
+    for (const std::string_view name :
+         {"Atom", "AtU8", "Code", "StrT", "ImpT", "ExpT", "FunT", "LitT", "Meta", "Recs", "DbgB"}) {
+        const std::optional<Chunk> contents = chunk(name);
+        if (!contents) continue;
+        if (name == "FunT") {
+            add_lambdas(state, *contents);
+        } else {
+            MD5Update(&state, contents->data(), contents->size());
+        }
+    }
+    std::array<std::uint8_t, 16> digest{};
+    MD5Final(digest.data(), &state);
+    return digest;
+}
+
+}  // namespace clause
