@@ -72,10 +72,7 @@ Rank rank_of(Term term) {
     return term.is_local_pid() ? Rank::pid : Rank::port;
 }
 
-template <class Value>
-int compare_values(const Value &a, const Value &b) {
-    return int(a > b) - int(a < b);
-}
+using compare_detail::compare_values;
 
 int compare_floats(double a, double b, bool exact) {
     return a == b && exact ? compare_values(std::signbit(b), std::signbit(a)) : compare_values(a, b);

@@ -14,9 +14,12 @@ int compare_terms(Term a, Term b);
 int compare_terms_exactly(Term a, Term b);
 
 constexpr bool both_small(Term a, Term b) { return Term::from_word(a.word() | b.word()).is_small(); }
+template <class Value>
+constexpr int compare_values(const Value &a, const Value &b) {
+    return int(a > b) - int(a < b);
+}
 constexpr int compare_smalls(Term a, Term b) {
-    return int(std::int64_t(a.word()) > std::int64_t(b.word())) -
-           int(std::int64_t(a.word()) < std::int64_t(b.word()));
+    return compare_values(std::int64_t(a.word()), std::int64_t(b.word()));
 }
 }  // namespace compare_detail
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/memory/heap.hpp"
+#include "core/term/compare.hpp"
 
 namespace clause {
 namespace {
@@ -12,10 +13,7 @@ using Type = Identity::Type;
 constexpr std::size_t kReferenceIdentifiers = 3;
 constexpr int kFirstBits = Identity::kFirstReferenceBits;
 
-template <class Number>
-int compare_values(Number a, Number b) {
-    return int(a > b) - int(a < b);
-}
+using compare_detail::compare_values;
 
 Identity local_reference_identity(Word number) {
     Identity identity{Type::reference};
