@@ -1,5 +1,5 @@
 // The one pass over a module's code at load time. It checks every instruction against the instruction
-// table and the module's own tables, so that decoding a function later cannot fail.
+// table and the module's own tables, and finds the functions.
 #pragma once
 
 #include <string>

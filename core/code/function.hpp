@@ -49,9 +49,6 @@ struct Lambda : Callable {
     std::array<std::uint8_t, 16> module_md5{};
 };
 
-/// The op that decodes the function being entered.
-extern const Op *const kDecodeOp;  // NOLINT(*-dynamic-static-initializers)
-
 /// It is its own target, so it must not move.
 struct Function : Callable {
     Function() { target = this; }
@@ -59,8 +56,8 @@ struct Function : Callable {
     Function &operator=(const Function &) = delete;
     ~Function();
 
-    const Op *entry = kDecodeOp;
-    Module *owner = nullptr;  ///< Null for a BIF.
+    const Op *entry = nullptr;  ///< Null until its first call.
+    Module *owner = nullptr;    ///< Null for a BIF.
     const BuiltinEntry *builtin = nullptr;
     FunctionCode *decoded = nullptr;
     Lambda *lambda = nullptr;      ///< The fun whose body it is, if any.
@@ -73,8 +70,8 @@ struct Function : Callable {
 
 /// These create the entry if it is new.
 Export &export_for(Atom module, Atom name, unsigned arity);
-Lambda &lambda_for(Atom module, const std::array<std::uint8_t, 16> &md5, std::uint32_t index, std::uint32_t old_uniq,
-                   unsigned arity, unsigned captured);
+Lambda &lambda_for(Atom module, const std::array<std::uint8_t, 16> &md5, std::uint32_t index,
+                   std::uint32_t old_uniq, unsigned arity, unsigned captured);
 
 /// Null if nothing has named it yet.
 Export *find_export(Atom module, Atom name, unsigned arity);

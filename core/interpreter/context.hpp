@@ -13,7 +13,7 @@
 namespace clause {
 
 class Context;
-struct Function;
+struct BuiltinEntry;
 struct Op;
 
 using BuiltinFunction = Result (*)(Context &context, const Term *arguments);
@@ -92,7 +92,7 @@ class Context : public RootSet {
     const Op *pc = nullptr;
     unsigned live = 0;
     /// The builtin that has trapped, until it ends.
-    const Function *builtin = nullptr;
+    const BuiltinEntry *builtin = nullptr;
 
   protected:
     ~Context();

@@ -38,7 +38,8 @@ struct Machine {
     bool out_of_memory;
     /// That process is to stop at its next safepoint, whatever reductions remain.
     bool slice_ended;
-    double floats[kFloatRegisters];
+    /// Again with one for the decoder.
+    double floats[kFloatRegisters + 1];
 
     void request_safepoint() {
         deferred_fuel += fuel;

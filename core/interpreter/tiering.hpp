@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace clause {
+
+struct Module;
 
 enum class Tier : std::uint8_t {
     interpreter,  ///< Never compile.
@@ -26,6 +29,14 @@ class CodeInstaller {
 
 /// Call before any code runs. Without an installer all code is interpreted.
 void set_tier(Tier tier, CodeInstaller *installer);
+
+struct CompiledCounts {
+    std::uint32_t compiled;
+    std::uint32_t refused;
+};
+
+/// Compiles every function of `module` now, in every variant. Empty where there is no compiler.
+std::optional<CompiledCounts> compile_module(const Module &module);
 
 /// While on, every safepoint collects.
 void set_collection_stress(bool on);

@@ -11,7 +11,8 @@ namespace clause {
 
 class LiteralArea {
   public:
-    /// The area that is being released, if any. Copies do not share it, so a process that has left it stays out.
+    /// The area that is being released, if any. Copies do not share it, so a process that has left it stays
+    /// out.
     static inline Atomic<const LiteralArea *> condemned;
 
     /// Copies `term`; null if there is no memory.

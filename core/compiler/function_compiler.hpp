@@ -1,0 +1,185 @@
+// Compiles one variant of one function to wasm. Private to the lower_*.cpp files and the unit.
+//
+// X registers are locals, Y registers stay on the Erlang stack, and a call pushes the same return address
+// as in the interpreter. So when a callee returns none, the function just returns none too: its frame can
+// go on without it. An instruction that raises is handed to the interpreter, which runs it again.
+#pragma once
+
+#include <optional>
+
+#include "core/compiler/flow_graph.hpp"
+#include "core/compiler/knowledge.hpp"
+#include "core/compiler/wasm_module.hpp"
+
+namespace clause {
+
+/// The functions that are compiled together, and so call each other directly.
+using UnitIndex = std::unordered_map<const Callable *, std::uint32_t>;
+
+class FunctionCompiler {
+  public:
+    static constexpr std::uint32_t kParameters = 5;
+    static constexpr std::uint32_t kRegisterParameters = kParameters - 1;
+
+    FunctionCompiler(wasm::Module &module, const UnitIndex &unit, const DecodedFunction &decoded,
+                     Variant variant);
+    wasm::Code compile();
+
+    /// The entry of a fun's body that takes the fun in place of what it captured.
+    static wasm::Code compile_closure_entry(const Function &function, wasm::Callee body);
+
+  private:
+    using Sources = std::span<const Operand>;
+    using Local = wasm::Local;
+    using Scope = wasm::Scope;
+    using Hint = wasm::Hint;
+
+    static constexpr std::uint32_t kCell = Term::kPointerBias - Term::kConsTag;
+    static constexpr std::uint32_t kObject = Term::kPointerBias - Term::kBoxedTag;
+    static constexpr std::uint32_t field_offset(std::size_t index) {
+        return kObject + (1 + index) * sizeof(Term);
+    }
+    static std::uint32_t address(const volatile void *pointer) { return std::uintptr_t(pointer); }
+
+    // function_compiler.cpp: blocks, jumps and operands.
+    void dispatch_to_roots();
+    void compile_block(Label label);
+    void lower(const Instruction &instruction, Sources sources);
+    void lower_select(const Instruction &select, Sources sources);
+    void search_cases(Sources cases, Label otherwise, bool has_small_words);
+    /// Notes that what is known now holds at `label`.
+    void flow_to(Label label);
+    void jump(Label label);
+    /// Jumps if the i32 on the stack is not zero.
+    void jump_if(Label label, Hint hint = Hint::none);
+    void restart_at(Label root, unsigned live);
+    std::uint32_t root_number(Label root) const;
+
+    wasm::Code &push(const Operand &operand);
+    /// The low half of a term, which has its tag and, for a pointer, its address.
+    wasm::Code &push_low(const Operand &operand);
+    /// Takes the term on the stack.
+    void assign(const Operand &destination, ValueType type = {});
+    ValueType type(const Operand &operand) const;
+    void learn(const Operand &operand, ValueType type);
+    Local x(std::size_t index);
+    Local lazy(Local &local, wasm::Type type) {
+        return local.exists() ? local : local = code_.new_local(type);
+    }
+    Local term_temporary(std::size_t index = 0) { return lazy(term_temporaries_[index], wasm::Type::i64); }
+    Local address_temporary(std::size_t index = 0) {
+        return lazy(address_temporaries_[index], wasm::Type::i32);
+    }
+    Local float_temporary() { return lazy(float_temporary_, wasm::Type::f64); }
+    wasm::Code &load_global(wasm::Access access, const void *variable) {
+        return code_.i32(0).memory(access, address(variable));
+    }
+    wasm::Code &push_context();
+    wasm::Code &push_heap();
+    template <class Signature>
+    wasm::Code &call_runtime(Signature *function) {
+        return code_.call(module_.import(function));
+    }
+    const Op *op_of(const Instruction &instruction) const;
+    const Op *op_at(Label label) const {
+        return op_of(decoded_.instructions[decoded_.labels[label].position]);
+    }
+
+    // lower_calls.cpp
+    void enter_function();
+    void lower_call(const Instruction &call);
+    void find_callee(const Instruction &call);
+    void invoke(const Instruction &call, bool is_tail);
+    void invoke_and_check(const Instruction &call);
+    void lower_builtin_call(const Instruction &call);
+    void lower_helper(const Instruction &instruction, Sources sources);
+    void call_helper(const Instruction &instruction, Sources sources);
+    void lower_return();
+    void finish_return();
+    void push_return_address(Label label);
+    void spill(std::size_t first, std::size_t end);
+    void reload(std::size_t first, std::size_t end);
+    /// Hands `instruction` to the interpreter.
+    void leave_at(const Instruction &instruction);
+    /// Takes the Result on the stack and leaves its term, unless it is a failure of `instruction`.
+    void check_result(const Instruction &instruction);
+    wasm::Code &push_is_failure();
+    void note_garbage() { known_.has_made_garbage |= known_.is_returning; }
+
+    // lower_tests.cpp
+    void lower_type_test(TypeTest test, const Operand &source, Label fail);
+    void test_boxed(const Operand &source, Label fail, Hint hint);
+    void lower_header_test(const Instruction &test, Sources sources);
+    void lower_fun_test(const Instruction &test, const Operand &source);
+    wasm::Code &push_is_not_fun_header(const Operand &source, unsigned arity);
+    void lower_equality(const Instruction &test, const Operand &left, const Operand &right);
+    void lower_order(const Instruction &test, const Operand &left, const Operand &right);
+    wasm::Code &push_has_tag(const Operand &operand, std::uint32_t mask, std::uint32_t tag,
+                             bool is_wanted = true);
+    /// Branches to `otherwise` unless both are small integers. False if they are known to be.
+    bool require_smalls(const Operand &left, const Operand &right, Scope otherwise, Hint hint);
+    Hint hint_for(Label fail) const;
+
+    // lower_data.cpp
+    void lower_data(const Instruction &instruction, Sources sources);
+    void reserve_heap(std::uint32_t words);
+    /// Pushes a term that points to what has just been written at the heap pointer, and moves past it.
+    void finish_object(Word tag, std::size_t words);
+    void lower_update_record(const Instruction &update, Sources sources);
+    void lower_element(const Instruction &instruction, const Operand &position, const Operand &tuple);
+    void lower_size(const Instruction &instruction, const Operand &source);
+    void lower_map_get(const Instruction &instruction, const Operand &map, const Operand &key);
+    wasm::Code &push_header_size(const Operand &object);
+    wasm::Code &push_bit_size(const Operand &bitstring);
+
+    // lower_arithmetic.cpp
+    void lower_arithmetic(const Instruction &instruction, const Operand &left, const Operand &right);
+    bool small_arithmetic(Operator op, const Operand &left, const Operand &right, Scope slow);
+    void check_sum(Operator op, const Operand &left, const Operand &right, Scope slow);
+    void check_product(const Operand &left, const Operand &right, Scope slow);
+    void lower_float(const Instruction &instruction, Sources sources);
+    /// Pushes both as doubles if they are immediate floats or small integers.
+    void push_floats(const Operand &left, const Operand &right, Scope otherwise, bool allows_integers);
+    wasm::Code &decode_float();
+    wasm::Code &encode_float();
+    Local float_register(const Operand &operand);
+
+    // lower_bits.cpp
+    void lower_match(const Instruction &instruction, Sources sources);
+    void lower_ensure_bits(const Instruction &instruction, const Operand &context);
+    void push_bits(const Operand &context, unsigned count, unsigned flags);
+    void advance(const Operand &context, Word bits);
+    void match_ascii(const Operand &context, Scope done);
+
+    wasm::Module &module_;
+    const UnitIndex &unit_;
+    const DecodedFunction &decoded_;
+    const Function &function_;
+    const Variant variant_;
+    const FlowGraph graph_;
+    wasm::Code code_{kParameters};
+
+    struct Target {
+        Scope scope;
+        std::optional<Knowledge> known;
+        bool is_compiled = false;
+    };
+    std::vector<Target> targets_;
+    Knowledge known_;
+    Scope restart_scope_;
+    Scope return_scope_;
+    /// The bytes by which a call from here moves the stack limit, for a large activation.
+    std::uint32_t extra_depth_ = 0;
+
+    static constexpr Local kStack{0};
+    std::vector<Local> x_locals_;
+    std::vector<Local> float_locals_;
+    Local heap_pointer_;
+    Local root_;
+    Local entry_stack_;
+    Local term_temporaries_[2];
+    Local address_temporaries_[2];
+    Local float_temporary_;
+};
+
+}  // namespace clause

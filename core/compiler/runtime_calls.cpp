@@ -1,0 +1,86 @@
+#include "core/compiler/runtime_calls.hpp"
+
+#include <limits>
+
+#include "core/builtin/registry.hpp"
+#include "core/interpreter/function_code.hpp"
+#include "core/interpreter/helpers.hpp"
+#include "core/interpreter/machine.hpp"
+#include "core/interpreter/transfer.hpp"
+#include "core/number/arithmetic.hpp"
+
+namespace clause {
+namespace {
+
+Context &context_at(Term *stack) {
+    machine.context->stack.top = stack;
+    return *machine.context;
+}
+
+Term go_on_at(const Op *pc) {
+    machine.next = pc;
+    return Term::none();
+}
+
+}  // namespace
+
+Term call_unlinked(Term *stack, Term x0, Term x1, Term x2, Term x3) {
+    Callable &callee = *machine.callee;
+    const Function *function = callee.target;
+    if (function != nullptr && function->code != call_unlinked) {
+        callee.code = callee.arity == function->arity ? function->code : function->decoded->closure;
+        [[clang::musttail]] return callee.code(stack, x0, x1, x2, x3);
+    }
+    machine.x[0] = x0;
+    machine.x[1] = x1;
+    machine.x[2] = x2;
+    machine.x[3] = x3;
+    Context &context = context_at(stack);
+    if (function == nullptr || function->builtin == nullptr) return go_on_at(Transfer::call(context, callee));
+
+    context.pc = system_ops::kReturn;
+    const Result result = function->builtin->function(context, machine.x);
+    return result.failed() ? runtime_calls::fail_call(stack, result, nullptr, function->builtin, nullptr)
+                           : result.value();
+}
+
+namespace runtime_calls {
+
+Term leave(Term *stack, const Op *pc) {
+    Context &context = context_at(stack);
+    // A failed instruction is run again to raise its error, and must not succeed the second time.
+    return go_on_at(machine.out_of_memory ? Transfer::exit(context, Stop::out_of_memory, Term::nil()) : pc);
+}
+
+Term fail_call(Term *stack, Result failure, const Op *site, const BuiltinEntry *blamed, const Op *return_to) {
+    return go_on_at(Transfer::fail(context_at(stack), failure, {site, blamed, machine.x}, return_to));
+}
+
+bool pause_at_entry(Term *stack, const Function *function) {
+    machine.next = function->entry;
+    Context &context = context_at(stack);
+    return stack - function->decoded->stack_words >= machine.stack_limit &&
+           Transfer::refuel(context, function->arity);
+}
+
+bool pause_at_return(Term *stack) {
+    machine.next = system_ops::kReturn;
+    return Transfer::refuel(context_at(stack), 1);
+}
+
+Word *extend_heap(std::uint32_t words) {
+    Heap &heap = machine.context->heap;
+    heap.extend(words);
+    return heap.take_reserved(0);
+}
+
+Term box_float(double value) { return machine.context->heap.make_float(value); }
+
+double convert_to_float(Term number) {
+    return to_double(number).value_or(std::numeric_limits<double>::infinity());
+}
+
+Term start_match(Term bitstring) { return helpers::new_match_context(machine.context->heap, bitstring); }
+
+}  // namespace runtime_calls
+}  // namespace clause

@@ -1,0 +1,54 @@
+// What compiled code calls, besides builtins and the helpers that it shares with the interpreter.
+// Those that give a term give none, which their caller returns: machine.next is set, and all wasm
+// activations unwind to the interpreter.
+#pragma once
+
+#include <cstddef>
+
+#include "core/code/function.hpp"
+#include "core/interpreter/context.hpp"
+
+namespace clause {
+
+/// Where compiled code finds the fields of the running Context.
+struct RuntimeLayout {
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Winvalid-offsetof"
+    static constexpr std::uint32_t kHeap = offsetof(Context, heap);
+    static constexpr std::uint32_t kHeapTop = kHeap + offsetof(Heap, top_);
+    static constexpr std::uint32_t kHeapLimit = kHeap + offsetof(Heap, limit_);
+    static constexpr std::uint32_t kNurseryStart = kHeap + offsetof(Heap, nursery_.start);
+    static constexpr std::uint32_t kNurseryWords = kHeap + offsetof(Heap, nursery_.words);
+    static constexpr std::uint32_t kStackTop = offsetof(Context, stack) + offsetof(Stack, top);
+    static constexpr std::uint32_t kPc = offsetof(Context, pc);
+#pragma clang diagnostic pop
+};
+
+/// The depth of wasm calls is bounded through the Erlang stack: compiled code may add this many words to it
+/// before it has to unwind, and each is taken to cost this much of the engine's stack. A function with a
+/// larger activation pays the difference. The product fits a Chromium worker and Wasmtime's 512 KiB.
+inline constexpr std::size_t kDepthBudgetWords = 1536;
+inline constexpr std::size_t kEngineBytesPerWord = 208;
+
+namespace runtime_calls {
+
+/// Has the interpreter go on at `pc`; the X registers that it needs are in the machine.
+Term leave(Term *stack, const Op *pc);
+
+/// After a builtin, or the helper of a dynamic call, has failed. `return_to` is null for a tail call.
+Term fail_call(Term *stack, Result failure, const Op *site, const BuiltinEntry *blamed, const Op *return_to);
+
+/// The safepoints at entry and return; the live X registers are in the machine. False if the caller
+/// must unwind.
+bool pause_at_entry(Term *stack, const Function *function);
+bool pause_at_return(Term *stack);
+
+/// Gives the new top.
+Word *extend_heap(std::uint32_t words);
+Term box_float(double value);
+/// Infinite if `number` is no number, or is too large.
+double convert_to_float(Term number);
+Term start_match(Term bitstring);
+
+}  // namespace runtime_calls
+}  // namespace clause

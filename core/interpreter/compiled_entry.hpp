@@ -1,0 +1,27 @@
+// The interpreter's ways into compiled code.
+#pragma once
+
+#include "core/code/function.hpp"
+
+namespace clause {
+
+class Context;
+namespace ops {
+struct Resume;
+}
+
+/// Whether functions get the ops that count their use and lead to compiled code.
+bool has_compiler();
+
+/// These count one use, compile if that makes it hot, and tell whether there is compiled code now.
+bool warm_entry(Function &function);
+bool warm_resume(Function &function);
+
+/// For a function that is being destroyed.
+void forget_heat(const Function &function);
+
+/// These run compiled code for as long as it leads to more, and give the op to go on with.
+const Op *run_compiled_entry(Context &context, Function &function);
+const Op *run_compiled_resume(Context &context, const ops::Resume &point);
+
+}  // namespace clause

@@ -1,0 +1,464 @@
+// Chooses the ops for a decoded function: the most specific one that exists for each instruction, or for
+// a run of instructions that often come together.
+#include <cstring>
+
+#include "core/interpreter/op_list.hpp"
+
+namespace clause {
+namespace {
+
+using namespace ops;
+
+/// Calls `use` with `operand` as an X, a Y or a Constant.
+template <class Use>
+bool with_place(const Operand &operand, Use use) {
+    if (operand.kind == Operand::Kind::x) return use(X::from(operand));
+    return operand.kind == Operand::Kind::y ? use(Y::from(operand)) : use(Constant::from(operand));
+}
+
+template <class Use, class... More>
+bool with_places(Use use, const Operand &first, const More &...more) {
+    return with_place(first, [&](auto place) {
+        if constexpr (sizeof...(more) == 0) {
+            return use(place);
+        } else {
+            return with_places([&](auto... rest) { return use(place, rest...); }, more...);
+        }
+    });
+}
+
+/// Calls `use` with `value`, which is below kCount, as a compile-time constant.
+template <class Enumeration, std::size_t kCount, class Use>
+void with_constant(std::size_t value, Use use) {
+    if (value != kCount - 1) {
+        if constexpr (kCount > 1) with_constant<Enumeration, kCount - 1>(value, use);
+    } else {
+        use.template operator()<Enumeration(kCount - 1)>();
+    }
+}
+
+/// The distance from a pointer term to the word that `instruction` reads; 0 if it is no such read.
+std::uint32_t load_offset(const Instruction &instruction) {
+    constexpr Word kHead = Term::kPointerBias - Term::kConsTag;
+    if (instruction.opcode == Opcode::get_head) return kHead;
+    if (instruction.opcode == Opcode::get_tail) return kHead + sizeof(Term);
+    if (instruction.opcode != Opcode::get_field) return 0;
+    return Term::kPointerBias - Term::kBoxedTag + (1 + instruction.number) * sizeof(Term);
+}
+
+class Emitter {
+  public:
+    Emitter(const DecodedFunction &decoded, FunctionCode &code) : decoded_(decoded), code_(code) {}
+
+    std::uint32_t run() {
+        offsets_.resize(decoded_.instructions.size());
+        for (; index_ < offsets_.size(); ++index_) {
+            const Instruction &instruction = current();
+            offsets_[index_] = code_.units.size();
+            if (code_.lines.empty() || code_.lines.back().location != instruction.location) {
+                code_.lines.push_back({offsets_[index_], instruction.location});
+            }
+            emit_instruction(instruction, decoded_.sources(instruction));
+        }
+        for (const std::uint32_t unit : jumps_) {
+            code_.units[unit] = (offset_of(code_.units[unit]) - unit) * sizeof(std::uint32_t);
+        }
+        const std::uint32_t entry = offset_of(decoded_.entry);
+        code_.units.shrink_to_fit();
+        if (has_compiler()) code_.offsets = std::move(offsets_);
+        return entry;
+    }
+
+  private:
+    using Sources = std::span<const Operand>;
+
+    const Instruction &current() const { return decoded_.instructions[index_]; }
+    const Instruction &ahead(std::size_t distance) const {
+        return decoded_.instructions[std::min(index_ + distance, offsets_.size() - 1)];
+    }
+    const Operand &source_of(const Instruction &instruction) const {
+        return decoded_.sources(instruction)[0];
+    }
+    std::uint32_t offset_of(Label label) const { return offsets_[decoded_.labels[label].position]; }
+    static Jump to(Label label) { return {std::int32_t(label)}; }
+
+    template <class T>
+    void append(const T &item) {
+        const std::size_t start = code_.units.size();
+        code_.units.resize(start + (sizeof(T) + 3) / 4);
+        std::memcpy(&code_.units[start], static_cast<const void *>(&item), sizeof(T));
+        if constexpr (requires { item.jump; }) {
+            const std::size_t within =
+                reinterpret_cast<const char *>(&item.jump) - reinterpret_cast<const char *>(&item);
+            if (item.jump.distance != 0) jumps_.push_back(start + within / 4);
+        }
+    }
+
+    /// False if there is no such op.
+    template <class T, class... Fields>
+    bool emit_variant(std::uint8_t variant, Fields... fields) {
+        if constexpr (kExists<T>) append(T{header_of<T>(variant), fields...});
+        return kExists<T>;
+    }
+    template <class T, class... Fields>
+    bool emit(Fields... fields) {
+        return emit_variant<T>(0, fields...);
+    }
+    /// Emits the op of the template that fits the operands' places.
+    template <template <class...> class T, class... Fields>
+    bool emit_placed(std::uint8_t variant, const Operand &operand, Fields... fields) {
+        return with_place(
+            operand, [&]<class From>(From from) { return emit_variant<T<From>>(variant, from, fields...); });
+    }
+
+    void emit_instruction(const Instruction &instruction, Sources sources);
+    void emit_label(Label label);
+    void emit_move(const Operand &source, const Operand &destination);
+    void emit_call(const Instruction &instruction, std::uint16_t frame);
+    void emit_helper(const Instruction &instruction, Sources sources);
+    void emit_type_test(const Instruction &instruction, const Operand &source);
+    void emit_comparison(const Instruction &instruction, const Operand &left, const Operand &right);
+    bool emit_load_pair(std::size_t distance, Label not_cons);
+    void emit_put(const Instruction &instruction, std::uint8_t reserved);
+    void emit_numeric(const Instruction &instruction, Sources sources);
+
+    const DecodedFunction &decoded_;
+    FunctionCode &code_;
+    std::vector<std::uint32_t> offsets_;
+    std::vector<std::uint32_t> jumps_;
+    std::size_t index_ = 0;
+};
+
+void Emitter::emit_instruction(const Instruction &instruction, Sources sources) {
+    const auto number = std::uint32_t(instruction.number);
+    const Register destination = Register::from(instruction.destination);
+    const Jump fail = to(instruction.fail);
+    const Opcode following = ahead(1).opcode;
+    switch (instruction.opcode) {
+        case Opcode::label:
+            emit_label(instruction.target);
+            break;
+        case Opcode::jump:
+            emit<Goto>(to(instruction.target));
+            break;
+        case Opcode::select:
+            emit_placed<Select>(instruction.variant, sources[0], std::uint32_t(sources.size() / 2), fail);
+            for (std::size_t index = 1; index < sources.size(); index += 2) {
+                append(SelectCase{{std::int64_t(sources[index].value)}, to(sources[index + 1].value)});
+            }
+            break;
+        case Opcode::move:
+            emit_move(sources[0], instruction.destination);
+            break;
+        case Opcode::swap:
+            emit<Swap>(Register::from(sources[0]), Register::from(sources[1]));
+            break;
+        case Opcode::allocate:
+            emit<Allocate>(number);
+            break;
+        case Opcode::deallocate:
+            if (following != Opcode::return_ && following != Opcode::tail_call) {
+                emit<Deallocate>(number);
+                break;
+            }
+            offsets_[++index_] = code_.units.size();
+            following == Opcode::return_ ? void(emit<Return>(number)) : emit_call(current(), number);
+            break;
+        case Opcode::reserve_heap:
+            if (number <= UINT8_MAX && (following == Opcode::put_list || following == Opcode::put_object)) {
+                ++index_;
+                emit_put(current(), number);
+            } else {
+                emit<ReserveHeap>(number);
+            }
+            break;
+        case Opcode::push_catch:
+            emit_variant<PushCatch>(instruction.variant, Y::from(instruction.destination),
+                                    to(instruction.target));
+            break;
+        case Opcode::call:
+        case Opcode::tail_call:
+            emit_call(instruction, 0);
+            break;
+        case Opcode::call_builtin: {
+            const Packed<const BuiltinEntry *> builtin{instruction.blamed};
+            instruction.target == 0 ? emit<CallBuiltin<true>>(builtin) : emit<CallBuiltin<false>>(builtin);
+            break;
+        }
+        case Opcode::return_:
+            emit<Return>(0U);
+            break;
+        case Opcode::call_helper:
+        case Opcode::raise:
+            emit_helper(instruction, sources);
+            break;
+        case Opcode::receive_next:
+            emit<ReceiveNext>(to(instruction.target));
+            break;
+        case Opcode::wait:
+            emit<WaitForMessage>(to(instruction.target));
+            break;
+        case Opcode::test_type:
+            emit_type_test(instruction, sources[0]);
+            break;
+        case Opcode::test_header:
+            sources.size() == 1
+                ? emit_placed<TestTuple>(0, sources[0], number, fail)
+                : emit_placed<TestTaggedTuple>(0, sources[0], number, Constant::from(sources[1]), fail);
+            break;
+        case Opcode::test_fun:
+            emit_variant<TestFun>(number, Source::from(sources[0]), fail);
+            break;
+        case Opcode::compare:
+            emit_comparison(instruction, sources[0], sources[1]);
+            break;
+        case Opcode::get_head:
+        case Opcode::get_tail:
+        case Opcode::get_field:
+            if (emit_load_pair(0, 0)) break;
+            with_places(
+                [&]<class From, class To>(From from, To into) {
+                    return emit<Load<From, To>>(from, into, load_offset(instruction));
+                },
+                sources[0], instruction.destination);
+            break;
+        case Opcode::set_field:
+            emit<SetField>(Source::from(sources[0]), Source::from(sources[1]), number);
+            break;
+        case Opcode::element:
+            emit<Element>(Source::from(sources[0]), Source::from(sources[1]), destination, fail);
+            break;
+        case Opcode::size_of:
+            emit_variant<SizeOf>(instruction.variant, Source::from(sources[0]), destination);
+            break;
+        case Opcode::map_get:
+            emit<MapGet>(Source::from(sources[0]), Source::from(sources[1]), destination, fail);
+            break;
+        case Opcode::put_list:
+        case Opcode::put_object:
+            emit_put(instruction, 0);
+            break;
+        case Opcode::update_record:
+            emit_variant<UpdateRecord>(instruction.variant, Source::from(sources[0]), destination,
+                                       std::uint32_t(sources.size() / 2));
+            for (std::size_t index = 1; index < sources.size(); index += 2) {
+                append(FieldUpdate{std::uint32_t(sources[index].term().small_value()),
+                                   Source::from(sources[index + 1])});
+            }
+            break;
+        default:
+            emit_numeric(instruction, sources);
+            break;
+    }
+}
+
+void Emitter::emit_label(Label label) {
+    if (!has_compiler() || decoded_.function->builtin != nullptr) return;
+    const Packed<Function *> function{decoded_.function};
+    if (label == decoded_.entry) emit<Enter>(function);
+    if (const std::uint32_t index = decoded_.labels[label].resume_index; index != 0)
+        emit<Resume>(function, index);
+}
+
+void Emitter::emit_move(const Operand &source, const Operand &destination) {
+    const bool drops_frame = ahead(1).opcode == Opcode::deallocate;
+    if (destination.same_place(Operand::x(0)) && ahead(drops_frame ? 2 : 1).opcode == Opcode::return_) {
+        emit_placed<MoveAndReturn>(0, source, std::uint16_t(drops_frame ? ahead(1).number : 0));
+        index_ += drops_frame ? 2 : 1;
+        return;
+    }
+    const auto emit_two = [this]<class... Places>(Places... places) {
+        return emit<MoveTwo<Places...>>(places...);
+    };
+    if (ahead(1).opcode == Opcode::move && ahead(2).opcode != Opcode::return_ &&
+        with_places(emit_two, source, destination, source_of(ahead(1)), ahead(1).destination)) {
+        ++index_;
+        return;
+    }
+    with_places([this]<class From, class To>(From from, To into) { return emit<Move<From, To>>(from, into); },
+                source, destination);
+}
+
+void Emitter::emit_call(const Instruction &instruction, std::uint16_t frame) {
+    with_constant<bool, 2>(instruction.opcode == Opcode::tail_call, [&]<bool kIsTail> {
+        const Packed<Callable *> callee{instruction.callee};
+        switch (CallKind(instruction.variant)) {
+            case CallKind::direct:
+                instruction.callee->role == Callable::Role::function
+                    ? emit<Call<kIsTail, true>>(frame, callee)
+                    : emit<Call<kIsTail, false>>(frame, callee);
+                break;
+            case CallKind::fun:
+                emit<CallFun<kIsTail>>(frame, std::uint16_t(instruction.number - 1));
+                break;
+            case CallKind::dynamic:
+                emit<CallDynamic<kIsTail>>(frame, Packed<BuiltinFunction>{instruction.helper},
+                                           Packed<const BuiltinEntry *>{instruction.blamed});
+                break;
+        }
+    });
+}
+
+void Emitter::emit_helper(const Instruction &instruction, Sources sources) {
+    emit_variant<CallHelper>(instruction.destination.is_register(), Register::from(instruction.destination),
+                             std::uint32_t(sources.size()), to(instruction.fail),
+                             Packed<BuiltinFunction>{instruction.helper},
+                             Packed<const BuiltinEntry *>{instruction.blamed});
+    for (const Operand &source : sources) append(Source::from(source));
+}
+
+void Emitter::emit_type_test(const Instruction &instruction, const Operand &source) {
+    const bool is_read_next = load_offset(ahead(1)) != 0 && source_of(ahead(1)).same_place(source);
+    if (TypeTest(instruction.variant) == TypeTest::cons && is_read_next &&
+        emit_load_pair(1, instruction.fail))
+        return;
+    with_constant<TypeTest, std::size_t(TypeTest::record) + 1>(instruction.variant, [&]<TypeTest kTest> {
+        if (source.kind == Operand::Kind::x && emit<TestX<kTest>>(X::from(source), to(instruction.fail)))
+            return;
+        emit_variant<TestAny>(instruction.variant, Source::from(source), to(instruction.fail));
+    });
+}
+
+void Emitter::emit_comparison(const Instruction &instruction, const Operand &left, const Operand &right) {
+    const Jump fail = to(instruction.fail);
+    with_constant<Relation, std::size_t(Relation::not_exactly_equal) + 1>(
+        instruction.variant, [&]<Relation kRelation> {
+            if (kRelation >= Relation::exactly_equal && right.is_immediate()) {
+                with_place(left, [&]<class From>(From from) {
+                    return emit<TestImmediate<kRelation == Relation::exactly_equal, From>>(
+                        from, Constant::from(right), fail);
+                });
+            } else if (!with_places([&]<class A, class B>(
+                                        A a, B b) { return emit<Compare<kRelation, A, B>>(a, b, fail); },
+                                    left, right)) {
+                emit<Compare<kRelation, Source, Source>>(Source::from(left), Source::from(right), fail);
+            }
+        });
+}
+
+/// Two reads from one X register, `distance` instructions ahead; behind a test for a list cell if there is a
+/// label.
+bool Emitter::emit_load_pair(std::size_t distance, Label not_cons) {
+    const Instruction &first = ahead(distance);
+    const Instruction &second = ahead(distance + 1);
+    const Operand &source = source_of(first);
+    if (load_offset(second) == 0 || std::max(load_offset(first), load_offset(second)) > UINT8_MAX ||
+        source.kind != Operand::Kind::x || !source_of(second).same_place(source) ||
+        first.destination.same_place(source)) {
+        return false;
+    }
+    index_ += distance + 1;
+    return with_places(
+        [&]<class A, class B>(A a, B b) {
+            if constexpr (kExists<LoadTwo<A, B>>) {
+                const Op header =
+                    not_cons == 0 ? header_of<LoadTwo<A, B>>() : header_of<TestConsAndLoad<A, B>>();
+                const LoadTwo<A, B> loads{header,
+                                          X::from(source),
+                                          a,
+                                          b,
+                                          std::uint8_t(load_offset(first)),
+                                          std::uint8_t(load_offset(second))};
+                not_cons == 0 ? append(loads) : append(TestConsAndLoad<A, B>{loads, to(not_cons)});
+            }
+            return true;
+        },
+        first.destination, second.destination);
+}
+
+void Emitter::emit_put(const Instruction &instruction, std::uint8_t reserved) {
+    const Sources sources = decoded_.sources(instruction);
+    const Register destination = Register::from(instruction.destination);
+    const Packed<Word> header{Word(instruction.number)};
+    if (instruction.opcode == Opcode::put_list) {
+        const auto emit_cell = [&]<class... Places>(Places... places) {
+            return emit_variant<PutList<Places...>>(reserved, places...);
+        };
+        if (!with_places(emit_cell, sources[0], sources[1], instruction.destination)) {
+            emit_cell(Source::from(sources[0]), Source::from(sources[1]), destination);
+        }
+    } else if (std::ranges::all_of(sources, &Operand::is_register)) {
+        emit_variant<PutObject<Register>>(reserved, destination, header);
+        for (std::size_t index = 0; index < sources.size(); index += 2) {
+            append(std::array{Register::from(sources[index]),
+                              Register::from(sources[std::min(index + 1, sources.size() - 1)])});
+        }
+    } else {
+        emit_variant<PutObject<Source>>(reserved, destination, header);
+        for (const Operand &source : sources) append(Source::from(source));
+    }
+}
+
+void Emitter::emit_numeric(const Instruction &instruction, Sources sources) {
+    const Register destination = Register::from(instruction.destination);
+    const Float float_destination = Float::from(instruction.destination);
+    const Register context = Register::from(sources[0]);
+    const Packed<Word> bits{Word(instruction.number)};
+    const Jump fail = to(instruction.fail);
+    switch (instruction.opcode) {
+        case Opcode::arithmetic:
+            with_constant<Operator, std::size_t(Operator::shift_right) + 1>(
+                instruction.variant, [&]<Operator kOperator> {
+                    const auto emit_on = [&]<class... Places>(Places... places) {
+                        return emit<Arithmetic<kOperator, Places...>>(
+                            places..., fail, Packed<const BuiltinEntry *>{instruction.blamed});
+                    };
+                    if (!with_places(emit_on, sources[0], sources[1], instruction.destination)) {
+                        emit_on(Source::from(sources[0]), Source::from(sources[1]), destination);
+                    }
+                });
+            break;
+        case Opcode::float_load:
+            sources[0].kind == Operand::Kind::float_register
+                ? emit<FloatMove>(Float::from(sources[0]), float_destination)
+                : emit<FloatLoad>(Source::from(sources[0]), float_destination);
+            break;
+        case Opcode::float_convert:
+            emit<FloatConvert>(Source::from(sources[0]), float_destination, fail);
+            break;
+        case Opcode::float_store:
+            emit<FloatStore>(Float::from(sources[0]), destination);
+            break;
+        case Opcode::float_arithmetic:
+            with_constant<Operator, std::size_t(Operator::divide) + 1>(
+                instruction.variant, [&]<Operator kOperator> {
+                    emit<FloatArithmetic<kOperator>>(Float::from(sources[0]), Float::from(sources[1]),
+                                                     float_destination, fail);
+                });
+            break;
+        case Opcode::start_match:
+            emit<StartMatch>(Source::from(sources[0]), destination);
+            break;
+        case Opcode::get_position:
+            emit<GetPosition>(context, destination);
+            break;
+        case Opcode::set_position:
+            emit<SetPosition>(context, Source::from(sources[1]));
+            break;
+        case Opcode::ensure_bits:
+            emit<EnsureBits>(context, std::uint16_t(instruction.unit), bits, fail);
+            break;
+        case Opcode::read_integer:
+            emit_variant<ReadInteger>(instruction.variant, context, destination, std::uint8_t(*bits));
+            break;
+        case Opcode::match_integer:
+            emit<MatchInteger>(context, std::uint8_t(*bits),
+                               Packed<Word>{Word(sources[1].term().small_value())}, fail);
+            break;
+        case Opcode::skip_bits:
+            emit<SkipBits>(context, bits);
+            break;
+        default:
+            panic("an instruction has no op");
+    }
+}
+
+}  // namespace
+
+std::uint32_t emit_ops(DecodedFunction &decoded, FunctionCode &code) {
+    code.stack_words = decoded.stack_words;
+    code.attachments = std::move(decoded.attachments);
+    return Emitter(decoded, code).run();
+}
+
+}  // namespace clause

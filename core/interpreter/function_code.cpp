@@ -1,0 +1,67 @@
+#include "core/interpreter/function_code.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/interpreter/compiled_entry.hpp"
+#include "core/support/target.hpp"
+
+namespace clause {
+namespace {
+
+Mutex code_mutex;
+
+std::map<const void *, const Function *> &functions_by_address() {
+    static auto *const functions = new std::map<const void *, const Function *>;
+    return *functions;
+}
+
+/// A builtin's function is a tail call of it.
+DecodedFunction builtin_body(Function &function) {
+    DecodedFunction body;
+    body.function = &function;
+    body.entry = 1;
+    body.labels.resize(2);
+    body.instructions = {
+        {.opcode = Opcode::label, .target = 1},
+        {.opcode = Opcode::call_builtin, .number = function.arity, .blamed = function.builtin}};
+    return body;
+}
+
+}  // namespace
+
+void prepare(Function &function) {
+    const Lock lock(code_mutex);
+    if (function.entry != nullptr) return;
+    DecodedFunction decoded = function.builtin != nullptr ? builtin_body(function) : decode(function);
+    auto *code = new FunctionCode;
+    const std::uint32_t entry = emit_ops(decoded, *code);
+    functions_by_address().emplace(code->units.data(), &function);
+    function.decoded = code;
+    function.entry = code->op_at(entry);
+}
+
+Function::~Function() {
+    if (decoded == nullptr) return;
+    const Lock lock(code_mutex);
+    forget_heat(*this);
+    functions_by_address().erase(decoded->units.data());
+    delete decoded;
+}
+
+const Function *function_containing(const void *address) {
+    const Lock lock(code_mutex);
+    const auto after = functions_by_address().upper_bound(address);
+    if (after == functions_by_address().begin()) return nullptr;
+    const Function *function = std::prev(after)->second;
+    return address < std::to_address(function->decoded->units.end()) ? function : nullptr;
+}
+
+std::uint32_t location_at(const Function &function, const void *address) {
+    const FunctionCode &code = *function.decoded;
+    const std::size_t offset = static_cast<const std::uint32_t *>(address) - code.units.data();
+    const auto after = std::ranges::upper_bound(code.lines, offset, {}, &FunctionCode::Line::offset);
+    return after == code.lines.begin() ? 0 : std::prev(after)->location;
+}
+
+}  // namespace clause

@@ -1,0 +1,50 @@
+// What a function has once it has been called: its ops, and what ties them to lines and to compiled code.
+#pragma once
+
+#include <vector>
+
+#include "core/code/instruction.hpp"
+
+namespace clause {
+
+struct FunctionCode {
+    struct Line {
+        std::uint32_t offset;  ///< Of the first op that has this location.
+        std::uint32_t location;
+    };
+
+    /// Ops are whole numbers of these units, and offsets count them.
+    std::vector<std::uint32_t> units;
+    std::vector<Line> lines;
+    Attachments attachments;
+    std::uint32_t stack_words = 0;
+
+    // The rest is used only where there is a compiler.
+
+    /// For each instruction of the decoded form, where its op is.
+    std::vector<std::uint32_t> offsets;
+    /// How often the interpreter has entered it, and has resumed it.
+    std::uint32_t heat = 0;
+    std::uint32_t resume_heat = 0;
+    /// Takes a resume index in place of x3, and leaves machine.frame_base set.
+    CompiledCode resume = nullptr;
+    /// For the body of a fun that captures values: takes the fun in their place.
+    CompiledCode closure = nullptr;
+    bool is_refused = false;
+
+    const Op *op_at(std::uint32_t offset) const { return reinterpret_cast<const Op *>(&units[offset]); }
+};
+
+/// Decodes `function` and sets its entry, unless that has been done.
+void prepare(Function &function);
+
+/// Translates `decoded` to ops, and gives the offset of its entry.
+std::uint32_t emit_ops(DecodedFunction &decoded, FunctionCode &code);
+
+/// The function that `address` is in; null for the interpreter's own ops, and for code that has been purged.
+const Function *function_containing(const void *address);
+
+/// An index into the module's locations.
+std::uint32_t location_at(const Function &function, const void *address);
+
+}  // namespace clause
