@@ -61,8 +61,9 @@ class Collector::Mover {
         if (old_.contains(term)) return kScope == Scope::everything;
         if (!is_literal(term)) return true;
         if (collector_.condemned_ == nullptr || !collector_.condemned_->contains(term)) return false;
+        collector_.uses_condemned_ = true;
         term = Term::from_word(term.word() + collector_.condemned_shift_);
-        return true;
+        return collector_.condemned_shift_ != 0;
     }
 
     /// A cell that has moved has none for its head and the new cell for its tail.
@@ -214,12 +215,7 @@ std::size_t Collector::next_nursery_words(std::size_t survived) const {
 
 bool Collector::collect(Heap &heap, RootSet &roots, const LiteralArea *condemned) {
     Collector collector(heap);
-    if (condemned != nullptr && condemned->term().is_pointer()) {
-        const Term clone = clone_block(heap, condemned->term(), condemned->block());
-        if (clone.is_none()) return false;
-        collector.condemned_ = condemned;
-        collector.condemned_shift_ = clone.word() - condemned->term().word();
-    }
+    collector.condemned_ = condemned;
     const std::uint64_t used = std::uint64_t{heap.old_words_used()} + heap.young_words_used();
     const bool compact = heap.requested_ == Collection::compact;
     if (condemned == nullptr && !collector.needs_major()) {
@@ -227,12 +223,19 @@ bool Collector::collect(Heap &heap, RootSet &roots, const LiteralArea *condemned
     } else if (!collector.collect_major(roots, !compact)) {
         return false;
     }
+    // Most heaps do not use the area, so it is cloned only once a collection has met it.
+    if (condemned != nullptr && collector.uses_condemned_) {
+        const Term clone = clone_block(heap, condemned->term(), condemned->block());
+        if (clone.is_none()) return false;
+        collector.condemned_shift_ = clone.word() - condemned->term().word();
+        if (!collector.collect_major(roots, !compact)) return false;
+    }
     // Only now is the size of the live data known. If this fails the heap is merely larger.
     if (compact && heap.old_words_used() < heap.old_.words / 2) (void)collector.collect_major(roots, false);
     heap.requested_ = Collection::none;
     heap.waits_since_collection_ = 0;
     collection_count.add(1);
-    reclaimed_word_count.add(used - heap.old_words_used());
+    reclaimed_word_count.add(used - std::min<std::uint64_t>(used, heap.old_words_used()));
     return true;
 }
 

@@ -29,7 +29,7 @@ struct CollectionTotals {
 class Collector {
   public:
     /// Does at least what the heap has asked for, and copies into the heap whatever it still uses of
-    /// `condemned`. False, with the heap as it was, if there is no memory to collect into.
+    /// `condemned`. False, with the heap still sound, if there is no memory to collect into.
     [[nodiscard]] static bool collect(Heap &heap, RootSet &roots, const LiteralArea *condemned = nullptr);
     static CollectionTotals totals();
 
@@ -57,7 +57,8 @@ class Collector {
     Word *top_ = nullptr;
     std::size_t root_count_ = 0;
     const LiteralArea *condemned_ = nullptr;
-    Word condemned_shift_ = 0;  ///< From the condemned area to this heap's own clone of it.
+    Word condemned_shift_ = 0;  ///< From the condemned area to this heap's own clone of it, if any.
+    bool uses_condemned_ = false;
 };
 
 }  // namespace clause
