@@ -1,5 +1,6 @@
 // Arithmetic. Small integers are tried first, unless the types rule them out; floats next, if the types or
 // the interpreter's hints expect them; then the shared slow path.
+#include <algorithm>
 #include <cfloat>
 
 #include "core/compiler/function_compiler.hpp"
