@@ -249,8 +249,6 @@ bool bin_is_7bit(Heap &heap, Term term) {
     return is_ascii(bytes->text());
 }
 
-Atom printable_range() { return "latin1"_atom; }
-
 }  // namespace
 
 Result characters_to_utf8(Heap &heap, Term data) {
@@ -266,7 +264,6 @@ BuiltinTable unicode_builtins() {
         bif<convert<Output::binary>>("unicode", "characters_to_binary"),
         bif<convert<Output::list>>("unicode", "characters_to_list"),
         bif<bin_is_7bit>("unicode", "bin_is_7bit"),
-        bif<printable_range>("io", "printable_range"),
     };
     return kEntries;
 }

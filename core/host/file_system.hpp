@@ -1,8 +1,8 @@
 // Files, with the meaning that POSIX gives each call. Whatever a file system does not override answers
 // as an empty, read-only one would, so a host implements only what it has.
 //
-// Paths are NUL-terminated bytes. Calls complete before they return, except reading from a stream: the
-// core first asks Host::watch_input, and reads once when the host has reported input.
+// Paths are NUL-terminated bytes. Calls complete before they return. A stream with nothing to read answers
+// eagain rather than wait; the core then asks Host::watch_input, and reads again when that is answered.
 #pragma once
 
 #include <span>

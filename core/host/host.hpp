@@ -9,12 +9,13 @@
 
 namespace clause {
 
+// clang-format off
 /// X(name in Erlang, name in <signal.h>).
-#define CLAUSE_SIGNALS(X)                                                                                   \
-    X(sighup, SIGHUP)                                                                                       \
-    X(sigquit, SIGQUIT) X(sigabrt, SIGABRT) X(sigalrm, SIGALRM) X(sigterm, SIGTERM) X(sigusr1, SIGUSR1)     \
-        X(sigusr2, SIGUSR2) X(sigchld, SIGCHLD) X(sigstop, SIGSTOP) X(sigtstp, SIGTSTP) X(sigcont, SIGCONT) \
-            X(sigwinch, SIGWINCH)
+#define CLAUSE_SIGNALS(X) \
+    X(sighup, SIGHUP) X(sigquit, SIGQUIT) X(sigabrt, SIGABRT) X(sigalrm, SIGALRM) X(sigterm, SIGTERM) \
+    X(sigusr1, SIGUSR1) X(sigusr2, SIGUSR2) X(sigchld, SIGCHLD) X(sigstop, SIGSTOP) X(sigtstp, SIGTSTP) \
+    X(sigcont, SIGCONT) X(sigwinch, SIGWINCH)
+// clang-format on
 
 enum class OsSignal : std::uint8_t {
 #define CLAUSE_ENUMERATOR(name, posix_name) name,

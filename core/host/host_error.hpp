@@ -5,17 +5,17 @@
 
 namespace clause {
 
+// clang-format off
 /// X(name in Erlang, name in <errno.h>). The first is number 1. Add only at the end: js/ has the numbers.
-#define CLAUSE_HOST_ERRORS(X)                                                                               \
-    X(eperm, EPERM)                                                                                         \
-    X(enoent, ENOENT) X(eio, EIO) X(enxio, ENXIO) X(ebadf, EBADF) X(eagain, EAGAIN) X(enomem, ENOMEM)       \
-        X(eacces, EACCES) X(ebusy, EBUSY) X(eexist, EEXIST) X(exdev, EXDEV) X(enodev, ENODEV)               \
-            X(enotdir, ENOTDIR) X(eisdir, EISDIR) X(einval, EINVAL) X(enfile, ENFILE) X(emfile, EMFILE)     \
-                X(enotty, ENOTTY) X(etxtbsy, ETXTBSY) X(efbig, EFBIG) X(enospc, ENOSPC) X(espipe, ESPIPE)   \
-                    X(erofs, EROFS) X(emlink, EMLINK) X(epipe, EPIPE) X(enametoolong, ENAMETOOLONG)         \
-                        X(enotempty, ENOTEMPTY) X(eloop, ELOOP) X(eoverflow, EOVERFLOW) X(enotsup, ENOTSUP) \
-                            X(edquot, EDQUOT) X(estale, ESTALE) X(eilseq, EILSEQ) X(econnreset, ECONNRESET) \
-                                X(etimedout, ETIMEDOUT)
+#define CLAUSE_HOST_ERRORS(X) \
+    X(eperm, EPERM) X(enoent, ENOENT) X(eio, EIO) X(enxio, ENXIO) X(ebadf, EBADF) X(eagain, EAGAIN) \
+    X(enomem, ENOMEM) X(eacces, EACCES) X(ebusy, EBUSY) X(eexist, EEXIST) X(exdev, EXDEV) \
+    X(enodev, ENODEV) X(enotdir, ENOTDIR) X(eisdir, EISDIR) X(einval, EINVAL) X(enfile, ENFILE) \
+    X(emfile, EMFILE) X(enotty, ENOTTY) X(etxtbsy, ETXTBSY) X(efbig, EFBIG) X(enospc, ENOSPC) \
+    X(espipe, ESPIPE) X(erofs, EROFS) X(emlink, EMLINK) X(epipe, EPIPE) X(enametoolong, ENAMETOOLONG) \
+    X(enotempty, ENOTEMPTY) X(eloop, ELOOP) X(eoverflow, EOVERFLOW) X(enotsup, ENOTSUP) X(edquot, EDQUOT) \
+    X(estale, ESTALE) X(eilseq, EILSEQ) X(econnreset, ECONNRESET) X(etimedout, ETIMEDOUT)
+// clang-format on
 
 enum class HostError : std::uint8_t {
     none,

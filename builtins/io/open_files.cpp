@@ -1,0 +1,151 @@
+// prim_file's operations on open files, but for reading.
+#include "builtins/io/file.hpp"
+#include "builtins/io/tables.hpp"
+#include "core/host/host.hpp"
+#include "core/process/process.hpp"
+
+namespace clause {
+namespace {
+
+bool is_member(Term wanted, Term list) {
+    for (; list.is_cons(); list = list.tail()) {
+        if (list.head() == wanted) return true;
+    }
+    return false;
+}
+
+unsigned flags_for(List modes) {
+    using namespace open_flags;
+    unsigned flags = 0;
+    if (is_member("read"_atom, modes)) flags |= kRead;
+    if (is_member("write"_atom, modes)) flags |= kWrite;
+    if (is_member("append"_atom, modes)) flags |= kWrite | kAppend;
+    if (is_member("exclusive"_atom, modes)) flags |= kWrite | kExclusive;
+    if ((flags & kWrite) == 0) flags |= kRead;
+    if ((flags & (kRead | kAppend)) == 0) flags |= kTruncate;
+    return is_member("sync"_atom, modes) ? flags | kSync : flags;
+}
+
+HostError check_type(File &file, List modes) {
+    if (is_member("skip_type_check"_atom, modes)) return HostError::none;
+    FileStatus status{};
+    file.files().status_of_open(file.descriptor(), status);
+    const bool is_directory = status.type() == FileType::directory;
+    if (is_directory == is_member("directory"_atom, modes)) return HostError::none;
+    return is_directory ? HostError::eisdir : HostError::enotdir;
+}
+
+Result open_file(Process &process, Path path, List modes) {
+    Heap &heap = process.heap;
+    const unsigned flags = flags_for(modes);
+    if ((flags & open_flags::kWrite) != 0 && is_member("directory"_atom, modes)) {
+        return make_reply(heap, HostError::einval);
+    }
+    const Outcome opened = path.files->open(path.name(), flags);
+    if (opened.failed()) return make_reply(heap, opened.error());
+    const Term handle = File::adopt(heap, *path.files, Descriptor(opened.value()), process.pid());
+    File &file = *File::from(handle);
+    const HostError error = check_type(file, modes);
+    if (error == HostError::none) return make_ok(heap, handle);
+    file.close();
+    return make_reply(heap, error);
+}
+
+Result adopt_descriptor(Process &process, std::int64_t number) {
+    if (!std::in_range<Descriptor>(number)) return badarg();
+    FileStatus status{};
+    const HostError error = host().status_of_open(Descriptor(number), status);
+    if (error != HostError::none) return make_reply(process.heap, error);
+    return make_ok(process.heap, File::adopt(process.heap, host(), Descriptor(number), process.pid()));
+}
+
+Result close_file(Heap &heap, File &file) { return make_reply(heap, file.close()); }
+
+Result write_at(Heap &heap, File &file, std::int64_t offset, Term iovec) {
+    if (!file.is_open()) return make_reply(heap, HostError::einval);
+    const std::optional<HostError> error = write_iovec(heap, file.files(), file.descriptor(), iovec, offset);
+    return error ? make_reply(heap, *error) : badarg();
+}
+
+Result write_file(Heap &heap, File &file, Term iovec) {
+    return write_at(heap, file, FileSystem::kAtPosition, iovec);
+}
+
+Result write_file_at(Heap &heap, File &file, Int64 offset, Term iovec) {
+    return offset.value < 0 ? make_reply(heap, HostError::einval) : write_at(heap, file, offset.value, iovec);
+}
+
+Result seek(Heap &heap, File &file, Atom mark, Int64 offset) {
+    if (mark != "bof"_atom && mark != "cur"_atom && mark != "eof"_atom) return badarg();
+    if (!file.is_open()) return make_reply(heap, HostError::einval);
+    const Whence whence = mark == "bof"_atom   ? Whence::start
+                          : mark == "cur"_atom ? Whence::current
+                                               : Whence::end;
+    const Outcome position = file.files().seek(file.descriptor(), offset.value, whence);
+    if (position.error() == HostError::eoverflow) return make_reply(heap, HostError::einval);
+    if (position.failed()) return make_reply(heap, position.error());
+    return make_ok(heap, heap.make_integer(position.value()));
+}
+
+Result sync_file(Heap &heap, File &file, std::int64_t data_only) {
+    if (!file.is_open()) return make_reply(heap, HostError::einval);
+    return make_reply(heap, file.files().sync(file.descriptor(), data_only != 0));
+}
+
+Result truncate_file(Heap &heap, File &file) {
+    if (!file.is_open()) return make_reply(heap, HostError::einval);
+    const Outcome position = file.files().seek(file.descriptor(), 0, Whence::current);
+    if (position.failed()) return make_reply(heap, position.error());
+    return make_reply(heap, file.files().truncate(file.descriptor(), position.value()));
+}
+
+Result allocate(Heap &heap, File &file, Int64 offset, Int64 size) {
+    if (!file.is_open() || offset.value < 0 || size.value <= 0) return make_reply(heap, HostError::einval);
+    return make_reply(heap, file.files().allocate(file.descriptor(), offset.value, size.value));
+}
+
+/// Advice changes nothing that a program can see, so it is only checked.
+Result advise(Heap &heap, File &file, Int64 offset, Int64 size, Term advice) {
+    const Term known = heap.list({"normal"_atom, "random"_atom, "sequential"_atom, "will_need"_atom,
+                                  "dont_need"_atom, "no_reuse"_atom});
+    const bool is_valid = file.is_open() && offset.value >= 0 && size.value >= 0 && is_member(advice, known);
+    return make_reply(heap, is_valid ? HostError::none : HostError::einval);
+}
+
+Result get_handle(Heap &heap, File &file) {
+    if (!file.is_open()) return make_reply(heap, HostError::einval);
+    if (&file.files() != &host()) return make_reply(heap, HostError::enotsup);
+    const Descriptor descriptor = file.descriptor();
+    return make_binary(heap,
+                       std::string_view(reinterpret_cast<const char *>(&descriptor), sizeof descriptor));
+}
+
+Result read_handle_info(Heap &heap, File &file) {
+    if (!file.is_open()) return make_reply(heap, HostError::einval);
+    FileStatus status{};
+    const HostError error = file.files().status_of_open(file.descriptor(), status);
+    return error == HostError::none ? make_file_info(heap, status) : make_reply(heap, error);
+}
+
+}  // namespace
+
+BuiltinTable open_file_builtins() {
+    static constexpr BuiltinEntry kTable[] = {
+        nif<open_file>("prim_file", "open_nif"),
+        nif<adopt_descriptor>("prim_file", "file_desc_to_ref_nif"),
+        nif<close_file>("prim_file", "close_nif"),
+        nif<close_file>("prim_file", "delayed_close_nif"),
+        nif<write_file>("prim_file", "write_nif"),
+        nif<write_file_at>("prim_file", "pwrite_nif"),
+        nif<seek>("prim_file", "seek_nif"),
+        nif<sync_file>("prim_file", "sync_nif"),
+        nif<truncate_file>("prim_file", "truncate_nif"),
+        nif<allocate>("prim_file", "allocate_nif"),
+        nif<advise>("prim_file", "advise_nif"),
+        nif<get_handle>("prim_file", "get_handle_nif"),
+        nif<read_handle_info>("prim_file", "read_handle_info_nif"),
+    };
+    return kTable;
+}
+
+}  // namespace clause

@@ -1,0 +1,45 @@
+// What the command line has set, and what else booting asks for.
+#include "builtins/io/tables.hpp"
+#include "core/boot/emulator_flags.hpp"
+#include "core/builtin/builtin.hpp"
+#include "core/interpreter/tiering.hpp"
+
+namespace clause {
+namespace {
+
+Atom begin_program() {
+    set_collection_stress(emulator_flags.stresses_collector);
+    return "ok"_atom;
+}
+
+Atom printable_range() { return emulator_flags.prints_unicode ? "unicode"_atom : "latin1"_atom; }
+
+Atom warning_map() {
+    if (emulator_flags.warning_level == WarningLevel::warning) return "warning"_atom;
+    return emulator_flags.warning_level == WarningLevel::error ? "error"_atom : "info"_atom;
+}
+
+/// Whether the node of a process knows the Unicode I/O protocol.
+Result has_unicode_io(Term pid) { return pid.is_pid() ? Term::boolean(pid.is_local_pid()) : badarg(); }
+
+/// Nothing is traced, but erl_tracer must load.
+template <class... Terms>
+Result refuse_tracing(Terms... /*arguments*/) {
+    return notsup();
+}
+
+}  // namespace
+
+BuiltinTable startup_builtins() {
+    static constexpr BuiltinEntry kTable[] = {
+        nif<begin_program>("clause_script", "begin_program"),
+        bif<printable_range>("io", "printable_range"),
+        bif<warning_map>("error_logger", "warning_map"),
+        bif<has_unicode_io>("net_kernel", "dflag_unicode_io"),
+        nif<refuse_tracing<Term, Term, Term>>("erl_tracer", "enabled"),
+        nif<refuse_tracing<Term, Term, Term, Term, Term>>("erl_tracer", "trace"),
+    };
+    return kTable;
+}
+
+}  // namespace clause

@@ -1,0 +1,146 @@
+#include "core/boot/boot.hpp"
+
+#include "core/boot/command_line.hpp"
+#include "core/code/loader.hpp"
+#include "core/host/host.hpp"
+#include "core/host/mounts.hpp"
+#include "core/memory/allocator.hpp"
+#include "core/process/process.hpp"
+#include "core/support/split.hpp"
+#include "core/term/bitstring.hpp"
+
+namespace clause {
+namespace {
+
+constexpr int kUsageStatus = 2;
+constexpr int kInternalErrorStatus = 70;
+/// Enough for a script's first three lines.
+constexpr std::size_t kScriptHeaderBytes = 8192;
+
+constexpr std::string_view kVersion = "Clause 0.1.0 (Erlang/OTP 29)\n";
+constexpr std::string_view kUsage = R"(Usage: clause [FLAG...] FILE [ARG...]   run a program, as escript does
+       clause [FLAG...]                 start the system, as erl does
+
+FILE is Erlang source, a .beam file or an escript; "-" reads it from standard input.
+It starts at main/1, which gets the ARGs, or else at main/0 or start/0.
+
+  -pa DIR..., -pz DIR...     add to the front or the end of the code path
+  -eval EXPRESSIONS          evaluate them after boot
+  -s MODULE [FUNCTION ARG...]    call it after boot, with a list of atoms
+  -run MODULE [FUNCTION ARG...]  the same, with a list of strings
+  -noshell                   start no shell
+  -noinput                   start no shell, and never read standard input
+  -config FILE               read application settings from FILE.config
+  -APPLICATION KEY VALUE     set one application setting
+  -extra ARG...              leave the rest to init:get_plain_arguments/0
+  --tier=TIER                interpreter, adaptive (compile hot code; the default) or compiled;
+                             code is compiled only under JavaScript
+  --gc-stress                collect garbage at every chance once the program has begun
+  --help, --version
+
+erl's emulator flags, such as +S 1, are accepted. ERL_FLAGS holds further flags, and may name FILE.
+ERL_LIBS lists further directories of applications.
+)";
+
+/// OTP also preloads the three modules behind `socket`. They are loaded here when they are first used.
+constexpr std::string_view kPreloaded =
+    "erts_code_purger erl_init init prim_buffer prim_eval prim_inet prim_file zlib prim_zip erl_prim_loader "
+    "erlang erts_internal erl_tracer erts_literal_area_collector erts_trace_cleaner "
+    "erts_dirty_process_signal_handler atomics counters persistent_term";
+
+int complain(std::string_view message, int status) {
+    host().print(kStandardError, "clause: " + std::string(message) + "\n");
+    return status;
+}
+
+CommandLine read_command_line(const Words &arguments) {
+    CommandLine line;
+    const auto add_variable = [&](std::string_view name) {
+        line.add(split_words(get_environment(name).value_or("")));
+    };
+    add_variable("ERL_AFLAGS");
+    line.add(arguments);
+    add_variable("ERL_FLAGS");
+    add_variable("ERL_ZFLAGS");
+    // A script that cannot be read is reported by the code that runs it.
+    std::string header;
+    if (line.script && read_regular_file(*line.script, header, kScriptHeaderBytes) == HostError::none) {
+        line.add(emulator_words_of_script(header));
+    }
+    return line;
+}
+
+/// As in "erts-17.0.1".
+std::string find_erts_folder() {
+    const Location applications = locate(std::string(kLibraryRoot) + "/lib");
+    std::string names;
+    applications.files->list_directory(applications.path.c_str(), names);
+    for (const std::string_view name : split(names, '\0')) {
+        if (name.starts_with("erts-")) return std::string(name);
+    }
+    return "erts";
+}
+
+/// Gives what went wrong, or an empty string.
+std::string preload_modules() {
+    const std::string folder = std::string(kLibraryRoot) + "/lib/" + find_erts_folder() + "/ebin/";
+    std::string beam;
+    for (const std::string_view module : split(kPreloaded, ' ')) {
+        const std::string path = std::string(folder).append(module).append(".beam");
+        const HostError outcome = read_regular_file(path, beam);
+        const std::string error =
+            outcome != HostError::none
+                ? name_of(outcome)
+                : load_preloaded({reinterpret_cast<const std::uint8_t *>(beam.data()), beam.size()});
+        if (!error.empty()) return std::string("cannot load ").append(path).append(": ").append(error);
+    }
+    return {};
+}
+
+Words installation_flags() {
+    const std::string root(kLibraryRoot);
+    Words flags = {"-root", root, "-bindir", root + "/bin", "-progname", "clause", "--"};
+    if (const std::optional<std::string> home = get_environment("HOME")) {
+        flags.insert(flags.end(), {"-home", *home, "--"});
+    }
+    return flags;
+}
+
+void spawn_first_processes(const CommandLine &line) {
+    Heap arena;
+    ListBuilder arguments(arena);
+    for (const Words &words : {installation_flags(), line.init_arguments()}) {
+        for (const std::string &word : words) arguments.add(make_binary(arena, word));
+    }
+    spawn_system_process("erl_init"_atom, "start"_atom, arena.list({"init"_atom, arguments.finish()}));
+    spawn_system_process("erts_code_purger"_atom, "start"_atom, Term::nil());
+    spawn_system_process("erts_literal_area_collector"_atom, "start"_atom, Term::nil());
+}
+
+}  // namespace
+
+std::optional<int> boot(const BootSettings &settings) {
+    const CommandLine line = read_command_line(settings.arguments);
+    if (!line.error.empty()) return complain(line.error + "\nTry 'clause --help'.", kUsageStatus);
+    if (line.request != CommandLine::Request::run) {
+        host().print(kStandardOutput, line.request == CommandLine::Request::help ? kUsage : kVersion);
+        return 0;
+    }
+
+    for (const auto &[name, value] : line.environment) set_environment(name, value);
+    if (line.script) set_environment("ESCRIPT_NAME", *line.script);
+    emulator_flags = line.emulator;
+    set_tier(line.tier, settings.installer);
+    refill_memory_reserve();
+
+    if (!mount_library(settings.library))
+        return complain("the library archive is damaged", kInternalErrorStatus);
+    if (const std::string error = preload_modules(); !error.empty())
+        return complain(error, kInternalErrorStatus);
+    // The kernel answers it by stopping in good order.
+    host().set_signal_action(OsSignal::sigterm, SignalAction::report);
+    spawn_first_processes(line);
+    return std::nullopt;
+}
+
+}  // namespace clause

@@ -1,0 +1,228 @@
+#include "core/boot/command_line.hpp"
+
+#include <algorithm>
+
+#include "core/host/mounts.hpp"
+#include "core/support/split.hpp"
+
+namespace clause {
+namespace {
+
+constexpr std::string_view kSpace = " \t\r\n\v\f";
+/// Stops files that name each other.
+constexpr unsigned kMostArgumentFiles = 100;
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
+    return std::find(choices.begin(), choices.end(), word) != choices.end();
+}
+
+/// Removes the start of `text` up to and with the first `end`, and gives it without.
+std::string_view take_until(std::string_view &text, char end) {
+    const std::string_view taken = text.substr(0, text.find(end));
+    text.remove_prefix(std::min(taken.size() + 1, text.size()));
+    return taken;
+}
+
+void append(Words &words, const Words &more) { words.insert(words.end(), more.begin(), more.end()); }
+
+/// Whether an emulator flag is followed by its value, as in "+S 1", and not "+S1" or "+Bd".
+bool has_separate_value(std::string_view name) {
+    if (name.find_first_of("0123456789") != std::string_view::npos) return false;
+    if (name.starts_with('B') || name.starts_with("fn") || name.starts_with('r')) return false;
+    return !is_one_of(name, {"d", "l", "L", "v", "V", "We", "Wi", "Ww"});
+}
+
+}  // namespace
+
+Words split_words(std::string_view text) {
+    Words words;
+    bool is_in_word = false;
+    while (!text.empty()) {
+        const char character = text.front();
+        text.remove_prefix(1);
+        if (character == '#') take_until(text, '\n');
+        if (character == '#' || kSpace.contains(character)) {
+            is_in_word = false;
+            continue;
+        }
+        if (!is_in_word) words.emplace_back();
+        is_in_word = true;
+        if (character == '"' || character == '\'') {
+            words.back() += take_until(text, character);
+        } else if (character == '\\' && !text.empty()) {
+            words.back() += text.front();
+            text.remove_prefix(1);
+        } else {
+            words.back() += character;
+        }
+    }
+    return words;
+}
+
+Words emulator_words_of_script(std::string_view start) {
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    constexpr std::string_view kMark = "%%!";
+    if (start.starts_with(kByteOrderMark)) start.remove_prefix(kByteOrderMark.size());
+    if (!take_until(start, '\n').starts_with("#!")) return {};
+    if (!start.starts_with(kMark)) take_until(start, '\n');
+    if (!start.starts_with(kMark)) return {};
+    start.remove_prefix(kMark.size());
+    // Unlike erl, escript knows no quotes.
+    const std::vector<std::string_view> words = split(start.substr(0, start.find_first_of("\r\n")), ' ');
+    return {words.begin(), words.end()};
+}
+
+void CommandLine::add(Words words) {
+    unread_.assign(words.rbegin(), words.rend());
+    values_ = Values::none;
+    while (!unread_.empty() && error.empty()) {
+        std::string word = take_word();
+        if (is_script(word)) {
+            script = std::move(word);
+            take_rest(script_arguments_);
+        } else if (word.starts_with('+')) {
+            read_emulator_flag(word);
+        } else if (word.starts_with("--") && word != "--") {
+            read_option(word);
+        } else if (word.starts_with('-')) {
+            read_flag(std::move(word));
+        } else {
+            flags_.push_back(std::move(word));
+        }
+    }
+    if (!flags_.empty() && flags_.back() != "--") flags_.emplace_back("--");
+}
+
+bool CommandLine::is_script(std::string_view word) const {
+    if (script || values_ == Values::all) return false;
+    if (word == "-") return true;
+    if (word.starts_with('-') || word.starts_with('+')) return false;
+    return values_ == Values::none || word.ends_with(".erl") || word.ends_with(".beam") ||
+           word.ends_with(".escript");
+}
+
+void CommandLine::read_flag(std::string flag) {
+    values_ = Values::none;
+    if (flag == "-extra") {
+        take_rest(extra_);
+    } else if (flag == "-S") {
+        final_call_ = {flag};
+        take_rest(final_call_);
+    } else if (flag == "-env") {
+        environment.push_back({take_value_of(flag), take_value_of(flag)});
+    } else if (flag == "-args_file") {
+        read_arguments_file(take_value_of(flag));
+    } else if (flag == "-version") {
+        request = Request::version;
+    } else if (flag == "-h") {
+        request = Request::help;
+    } else if (flag == "-name" || flag == "-sname") {
+        fail(flag + " needs distribution, which Clause does not have");
+    } else if (flag == "-noshell") {
+        flags_.push_back(flag);
+    } else if (flag == "-noinput") {
+        append(flags_, {"-noshell", flag});
+    } else if (flag == "-eval") {
+        append(flags_, {flag, take_value_of(flag)});
+    } else {
+        values_ = is_one_of(flag, {"-pa", "-pz", "-config"}) ? Values::until_script : Values::all;
+        flags_.push_back(std::move(flag));
+    }
+}
+
+void CommandLine::read_option(std::string_view option) {
+    values_ = Values::none;
+    if (option == "--help") {
+        request = Request::help;
+    } else if (option == "--version") {
+        request = Request::version;
+    } else if (option == "--gc-stress") {
+        emulator.stresses_collector = true;
+    } else if (option == "--tier=interpreter") {
+        tier = Tier::interpreter;
+    } else if (option == "--tier=adaptive") {
+        tier = Tier::adaptive;
+    } else if (option == "--tier=compiled") {
+        tier = Tier::compiled;
+    } else if (option.starts_with("--tier")) {
+        fail(std::string(option) + ": give --tier=interpreter, --tier=adaptive or --tier=compiled");
+    } else {
+        fail("unknown option " + std::string(option));
+    }
+}
+
+// The flags that are not acted on tune parts of BEAM that Clause does not have.
+void CommandLine::read_emulator_flag(std::string_view flag) {
+    const std::string_view name = flag.substr(1);
+    const bool is_separate = has_separate_value(name);
+    const std::string value = is_separate ? take_value_of(flag) : std::string(name.substr(1));
+    const auto refuse_unless = [&](bool is_valid) {
+        if (!is_valid)
+            fail("bad value for " + std::string(is_separate ? flag : flag.substr(0, 2)) + ": " + value);
+    };
+    if (name == "V") {
+        request = Request::version;
+    } else if (name.starts_with("fn")) {
+        emulator.has_latin1_names = name == "fnl";
+    } else if (name == "pc") {
+        refuse_unless(is_one_of(value, {"latin1", "unicode"}));
+        emulator.prints_unicode = value == "unicode";
+    } else if (name.starts_with('W')) {
+        refuse_unless(is_one_of(value, {"e", "w", "i"}));
+        emulator.warning_level = WarningLevel(std::string_view("ewi").find(value));
+    } else if (name == "S") {
+        refuse_unless(!value.empty() && value.find_first_not_of("0123456789:-") == std::string::npos);
+    }
+}
+
+void CommandLine::read_arguments_file(const std::string &path) {
+    std::string text;
+    const HostError outcome = read_regular_file(path, text);
+    if (outcome != HostError::none) fail("cannot read the -args_file " + path + ": " + name_of(outcome));
+    if (++files_read_ > kMostArgumentFiles) fail("the -args_file " + path + " includes itself");
+    const Words words = split_words(text);
+    unread_.insert(unread_.end(), words.rbegin(), words.rend());
+}
+
+std::string CommandLine::take_value_of(std::string_view flag) {
+    if (!unread_.empty()) return take_word();
+    fail(std::string(flag) + " needs a value");
+    return {};
+}
+
+std::string CommandLine::take_word() {
+    std::string word = std::move(unread_.back());
+    unread_.pop_back();
+    return word;
+}
+
+void CommandLine::take_rest(Words &destination) {
+    while (!unread_.empty()) destination.push_back(take_word());
+}
+
+void CommandLine::fail(std::string message) {
+    if (error.empty()) error = std::move(message);
+}
+
+Words CommandLine::init_arguments() const {
+    Words arguments;
+    if (script) {
+        arguments = {"-noshell", "-boot", "no_dot_erlang"};
+    } else if (emulator.stresses_collector) {
+        arguments = {"-s", "clause_script", "begin_program", "--"};
+    }
+    append(arguments, flags_);
+    if (script) {
+        append(arguments, {"-s", "clause_script", "start", "-extra", *script});
+        append(arguments, script_arguments_);
+    } else if (!final_call_.empty()) {
+        // init would take a bare "--" for the end of the call.
+        for (const std::string &word : final_call_) arguments.push_back(word == "--" ? "\\--" : word);
+    } else if (!extra_.empty()) {
+        arguments.emplace_back("-extra");
+    }
+    append(arguments, extra_);
+    return arguments;
+}
+
+}  // namespace clause

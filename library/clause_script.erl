@@ -1,0 +1,132 @@
+%% Runs the script that the command line names, as escript does: the same messages, and the status 127
+%% for every failure. core/boot has put the file and its arguments among the plain arguments.
+-module(clause_script).
+-export([start/0, begin_program/0]).
+
+-define(FAILURE_STATUS, 127).
+%% In order of preference.
+-define(ENTRY_POINTS, [{main, 1}, {main, 0}, {start, 0}]).
+-define(PRINTED_DEPTH, 50).
+
+-spec start() -> no_return().
+start() ->
+    process_flag(trap_exit, false),
+    [File | Arguments] = init:get_plain_arguments(),
+    %% In a process of its own, so that the program inherits neither its garbage nor its messages.
+    Starter = self(),
+    Loader = spawn_link(fun() -> Starter ! {self(), load(File)} end),
+    Loaded = receive {Loader, Outcome} -> Outcome end,
+    unlink(Loader),
+    case Loaded of
+        {module, Module} ->
+            run(Module, entry_point(File, Module), Arguments);
+        archive ->
+            begin_program(),
+            escript:start()
+    end.
+
+%% A builtin. It marks the end of start-up, from where on --gc-stress applies.
+-spec begin_program() -> ok.
+begin_program() ->
+    erlang:nif_error(undef).
+
+-spec load(file:filename()) -> {module, module()} | archive.
+load(File) ->
+    Contents = read(File),
+    case after_header(Contents) of
+        <<"PK", 3, 4, _/binary>> when File =:= "-" -> fail("An archive cannot be run from standard input");
+        <<"PK", 3, 4, _/binary>> -> archive;
+        <<"FOR1", _/binary>> = Beam -> load_beam(File, Beam);
+        <<16#1F, 16#8B, _/binary>> = CompressedBeam -> load_beam(File, CompressedBeam);
+        _ -> load_source(File, Contents)
+    end.
+
+-spec read(file:filename()) -> binary().
+read("-") ->
+    Options = [Option || {Name, _} = Option <- io:getopts(), Name =:= binary orelse Name =:= encoding],
+    ok = io:setopts([binary, {encoding, latin1}]),
+    Contents = read_input([]),
+    ok = io:setopts(Options),
+    Contents;
+read(File) ->
+    case file:read_file(File) of
+        {ok, Contents} -> Contents;
+        {error, Reason} -> fail("Failed to open file: ~ts: ~ts", [File, file:format_error(Reason)])
+    end.
+
+-spec read_input([binary()]) -> binary().
+read_input(Chunks) ->
+    case file:read(standard_io, 65536) of
+        {ok, Chunk} -> read_input([Chunk | Chunks]);
+        _End -> iolist_to_binary(lists:reverse(Chunks))
+    end.
+
+%% An escript's header is a #! line and comments.
+-spec after_header(binary()) -> binary().
+after_header(<<First, _/binary>> = Contents) when First =:= $#; First =:= $% ->
+    case binary:split(Contents, <<"\n">>) of
+        [_Line, Rest] -> after_header(Rest);
+        [_Line] -> <<>>
+    end;
+after_header(Contents) ->
+    Contents.
+
+-spec load_source(file:filename(), binary()) -> {module, module()}.
+load_source(File, Contents) ->
+    filename:extension(File) =:= ".beam" andalso fail("~ts is not a BEAM file", [File]),
+    %% The compiler reports to its group leader; standard output is for the program.
+    group_leader(whereis(standard_error), self()),
+    case clause_source:compile(File, Contents, ?ENTRY_POINTS) of
+        {ok, Module, Beam} -> load_module(File, Module, Beam);
+        error -> fail("There were compilation errors.")
+    end.
+
+-spec load_beam(file:filename(), binary()) -> {module, module()}.
+load_beam(File, Beam) ->
+    case beam_lib:chunks(Beam, []) of
+        {ok, {Module, []}} -> load_module(File, Module, Beam);
+        {error, beam_lib, Reason} -> fail("~ts is a damaged BEAM file: ~tw", [File, element(1, Reason)])
+    end.
+
+-spec load_module(file:filename(), module(), binary()) -> {module, module()}.
+load_module(File, Module, Beam) ->
+    code:is_sticky(Module) andalso
+        fail("~ts: ~tw is a module of Erlang/OTP; give yours another name", [File, Module]),
+    case code:load_binary(Module, File, Beam) of
+        {module, Module} -> {module, Module};
+        {error, Reason} -> fail("~ts: cannot load the module ~tw: ~tw", [File, Module, Reason])
+    end.
+
+-spec entry_point(file:filename(), module()) -> {atom(), 0 | 1}.
+entry_point(File, Module) ->
+    case [Entry || {Name, Arity} = Entry <- ?ENTRY_POINTS, erlang:function_exported(Module, Name, Arity)] of
+        [Entry | _] -> Entry;
+        [] -> fail("~ts exports none of main/1, main/0 and start/0", [File])
+    end.
+
+-spec run(module(), {atom(), 0 | 1}, [string()]) -> no_return().
+run(Module, {Name, Arity}, Arguments) ->
+    begin_program(),
+    try apply(Module, Name, [Arguments || Arity =:= 1]) of
+        _ -> halt(0)
+    catch
+        Class:Reason:Stack -> fail("~ts", [format_exception(Class, Reason, Stack)])
+    end.
+
+-spec format_exception(error | exit | throw, term(), erlang:stacktrace()) -> unicode:chardata().
+format_exception(Class, Reason, Stack) ->
+    Print = fun(Term, Column) -> io_lib:format("~.*tP", [Column, Term, ?PRINTED_DEPTH]) end,
+    IsOurs = fun(Module, _Name, _Arity) -> Module =:= ?MODULE orelse Module =:= init end,
+    erl_error:format_exception(Class, Reason, Stack, #{format_fun => Print, stack_trim_fun => IsOurs}).
+
+-spec fail(io:format()) -> no_return().
+fail(Message) ->
+    fail(Message, []).
+
+-spec fail(io:format(), [term()]) -> no_return().
+fail(Format, Arguments) ->
+    try
+        io:format(standard_error, "escript: " ++ Format ++ "~n", Arguments)
+    after
+        halt(?FAILURE_STATUS)
+    end.

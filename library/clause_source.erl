@@ -1,0 +1,122 @@
+%% Compiles a script's source as erlc would, but from memory and with escript's liberties: a #! line, no
+%% -module and no export of the entry point. Diagnostics go to the group leader.
+-module(clause_source).
+-export([compile/3]).
+
+-type function_name() :: {atom(), arity()}.
+-type form() :: erl_parse:abstract_form() | erl_parse:form_info().
+
+%% The first of EntryPoints that the source defines is exported.
+-spec compile(file:filename(), binary(), [function_name()]) -> {ok, module(), binary()} | error.
+compile(File, Bytes, EntryPoints) ->
+    {FirstLine, Source} = skip_shebang(without_byte_order_mark(Bytes)),
+    case decode(Source) of
+        {ok, Text} ->
+            {Forms, Features} = preprocess(File, FirstLine, Text),
+            Complete = export_entry_point(name_module(File, Forms), EntryPoints),
+            compile:forms(Complete, [report, no_docs, {source, File}, {features, Features}]);
+        {error, TextBefore} ->
+            io:format("~ts:~w: cannot translate from UTF-8; save the file as UTF-8, or start it with "
+                      "\"%% coding: latin-1\"~n",
+                      [File, FirstLine + length([C || C <- TextBefore, C =:= $\n])]),
+            error
+    end.
+
+%% A mark names the encoding, so the text is made UTF-8.
+-spec without_byte_order_mark(binary()) -> binary().
+without_byte_order_mark(Bytes) ->
+    {Encoding, Size} = unicode:bom_to_encoding(Bytes),
+    Rest = binary_part(Bytes, Size, byte_size(Bytes) - Size),
+    case Size > 0 andalso unicode:characters_to_binary(Rest, Encoding) of
+        Utf8 when is_binary(Utf8) -> Utf8;
+        _ -> Rest
+    end.
+
+-spec skip_shebang(binary()) -> {pos_integer(), binary()}.
+skip_shebang(<<"#!", _/binary>> = Bytes) -> {2, iolist_to_binary(tl(binary:split(Bytes, <<"\n">>)))};
+skip_shebang(Bytes) -> {1, Bytes}.
+
+%% Line ends become "\n", so that a string of several lines means the same however the file was saved.
+-spec decode(binary()) -> {ok | error, string()}.
+decode(Bytes) ->
+    Source = binary:replace(Bytes, [<<"\r\n">>, <<"\r">>], <<"\n">>, [global]),
+    Encoding = case epp:read_encoding_from_binary(Source) of
+                   none -> utf8;
+                   Declared -> Declared
+               end,
+    case unicode:characters_to_list(Source, Encoding) of
+        {_Failure, TextBefore, _Rest} -> {error, TextBefore};
+        Text -> {ok, Text}
+    end.
+
+-spec preprocess(file:filename(), pos_integer(), string()) -> {[form()], [atom()]}.
+preprocess(File, FirstLine, Text) ->
+    {ok, {Features, IsReservedWord}} = erl_features:init_parse_state([], fun erl_scan:f_reserved_word/1),
+    Module = default_module(File),
+    Device = spawn_link(fun() -> serve(Text) end),
+    {ok, Forms, Extra} =
+        epp:parse_file(File, [{fd, Device},
+                              {location, {FirstLine, 1}},
+                              {includes, [".", filename:dirname(File)]},
+                              {macros, [{'MODULE', Module, redefine},
+                                        {'MODULE_STRING', atom_to_list(Module), redefine}]},
+                              {features, Features},
+                              {reserved_word_fun, IsReservedWord},
+                              extra]),
+    Device ! stop,
+    {Forms, proplists:get_value(features, Extra)}.
+
+%% As much of a file's I/O server as epp needs. Its search for a coding comment finds an empty file.
+-spec serve(string() | eof) -> ok.
+serve(Text) ->
+    receive
+        {file_request, From, Tag, {position, _}} ->
+            From ! {file_reply, Tag, {ok, 0}},
+            serve(Text);
+        {io_request, From, Tag, Request} ->
+            {Reply, Rest} = answer(Request, Text),
+            From ! {io_reply, Tag, Reply},
+            serve(Rest);
+        stop ->
+            ok
+    end.
+
+-spec answer(term(), string() | eof) -> {term(), string() | eof}.
+answer({get_until, _Encoding, _Prompt, Module, Function, Arguments}, Text) ->
+    scan(fun(State, Input) -> apply(Module, Function, [State, Input | Arguments]) end, [], Text);
+answer({get_chars, _Encoding, _Prompt, _Count}, Text) -> {eof, Text};
+answer(getopts, Text) -> {[{binary, false}, {encoding, unicode}], Text};
+answer({setopts, _Options}, Text) -> {ok, Text}.
+
+-spec scan(fun((term(), string() | eof) -> tuple()), term(), string() | eof) -> {term(), string() | eof}.
+scan(Scanner, State, Input) ->
+    case Scanner(State, Input) of
+        {done, Result, Rest} -> {Result, Rest};
+        {more, Next} -> scan(Scanner, Next, eof)
+    end.
+
+%% The suffix keeps a script named lists.erl from replacing that module.
+-spec default_module(file:filename()) -> module().
+default_module(File) ->
+    Name = [C || C <- lists:sublist(filename:rootname(filename:basename(File)), 200), C >= $\s, C < 127],
+    list_to_atom(Name ++ "__escript").
+
+-spec name_module(file:filename(), [form(), ...]) -> [form(), ...].
+name_module(File, [{attribute, Anno, file, _} = FileAttribute | Rest] = Forms) ->
+    case lists:any(fun is_module_attribute/1, Rest) of
+        true -> Forms;
+        false -> [FileAttribute, {attribute, Anno, module, default_module(File)} | Rest]
+    end.
+
+-spec export_entry_point([form()], [function_name()]) -> [form()].
+export_entry_point(Forms, EntryPoints) ->
+    Defined = [{Name, Arity} || {function, _, Name, Arity, _} <- Forms],
+    Exported = [Function || {attribute, _, export, Functions} <- Forms, Function <- Functions],
+    {Before, [{attribute, Anno, module, _} = Module | After]} =
+        lists:splitwith(fun(Form) -> not is_module_attribute(Form) end, Forms),
+    Entry = lists:sublist([Function || Function <- EntryPoints, lists:member(Function, Defined)], 1),
+    Before ++ [Module, {attribute, Anno, export, Entry -- Exported} | After].
+
+-spec is_module_attribute(form()) -> boolean().
+is_module_attribute({attribute, _, module, _}) -> true;
+is_module_attribute(_) -> false.

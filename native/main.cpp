@@ -1,0 +1,10 @@
+#include <cstdlib>
+
+#include "native/native_host.hpp"
+
+int main(int argument_count, char **arguments) {
+    clause::NativeHost &host = clause::native_host();
+    host.take_over_process();
+    // Nothing is buffered, and taking the runtime apart would only delay the exit.
+    std::_Exit(host.run(argument_count, arguments));
+}

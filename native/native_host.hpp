@@ -1,0 +1,27 @@
+// The host of the native build: POSIX with users, terminals and signals.
+#pragma once
+
+#include "posix/posix_host.hpp"
+
+namespace clause {
+
+class NativeHost final : public PosixHost {
+  public:
+    /// Sets up the standard descriptors and the signals as the runtime expects them.
+    void take_over_process();
+
+    std::int64_t cpu_nanoseconds() override;
+    SystemDescription describe_system() override;
+    HostError terminal_size(Descriptor stream, TerminalSize &size) override;
+    void set_signal_action(OsSignal signal, SignalAction action) override;
+    HostError set_permissions(const char *path, std::uint32_t mode) override;
+    HostError set_owner(const char *path, std::int32_t user, std::int32_t group) override;
+
+  private:
+    void add_permissions(const char *path, FileStatus &status) override;
+    void handle_input(Descriptor stream) override;
+};
+
+NativeHost &native_host();
+
+}  // namespace clause

@@ -1,0 +1,41 @@
+// What the native and the WASI host have in common, the main loop included.
+#pragma once
+
+#include <poll.h>
+
+#include <vector>
+
+#include "core/support/target.hpp"
+#include "posix/posix_files.hpp"
+
+namespace clause {
+
+class PosixHost : public PosixFiles {
+  public:
+    /// Boots the system and runs it until it halts. Gives the exit status.
+    int run(int argument_count, char **arguments);
+
+    std::int64_t monotonic_nanoseconds() override;
+    std::int64_t system_nanoseconds() override;
+    LocalZone local_zone_at(std::int64_t posix_seconds) override;
+    std::string environment() override;
+    void watch_input(Descriptor stream) override;
+    bool is_terminal(Descriptor stream) override;
+    HostError close(Descriptor file) override;
+
+  protected:
+    ~PosixHost() = default;
+
+    static std::int64_t read_clock(clockid_t clock);
+    /// A watched stream has become ready, and is no longer watched.
+    virtual void handle_input(Descriptor stream);
+
+  private:
+    void forget(Descriptor stream);
+    void wait_for_events(std::int64_t nanoseconds);
+
+    Mutex watched_mutex_;
+    std::vector<pollfd> watched_;
+};
+
+}  // namespace clause

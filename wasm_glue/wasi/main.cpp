@@ -1,0 +1,55 @@
+// The WASI preview 1 host. WASI has no users, permissions, signals, time zones or process ids.
+#include <unistd.h>
+#include <wasi/api.h>
+
+#include <cstdlib>
+
+#include "posix/posix_host.hpp"
+
+namespace clause {
+namespace {
+
+class WasiHost final : public PosixHost {
+  public:
+    std::int64_t cpu_nanoseconds() override {
+        __wasi_timestamp_t used = 0;
+        if (__wasi_clock_time_get(__WASI_CLOCKID_PROCESS_CPUTIME_ID, 1, &used) == 0)
+            return std::int64_t(used);
+        // Wasmtime has no such clock.
+        return monotonic_nanoseconds() - started_;
+    }
+    SystemDescription describe_system() override { return {"wasi", {0, 1, 0}, 1, 1}; }
+    HostError set_permissions(const char *path, std::uint32_t /*mode*/) override { return refuse(path); }
+    HostError set_owner(const char *path, std::int32_t /*user*/, std::int32_t /*group*/) override {
+        return refuse(path);
+    }
+
+  private:
+    static HostError refuse(const char *path) {
+        return access(path, F_OK) < 0 ? last_error() : HostError::enotsup;
+    }
+
+    void add_permissions(const char * /*path*/, FileStatus &status) override {
+        status.access = FileStatus::kReadable | FileStatus::kWritable;
+        status.mode |= status.type() == FileType::directory ? 0755 : 0644;
+    }
+
+    std::int64_t started_ = monotonic_nanoseconds();
+};
+
+WasiHost &wasi_host() {
+    static WasiHost instance;
+    return instance;
+}
+
+}  // namespace
+
+Host &host() { return wasi_host(); }
+
+}  // namespace clause
+
+int main(int argument_count, char **arguments) {
+    // A WASI program is told no current directory. It stays at "/" unless PWD names one that it can reach.
+    if (const char *directory = std::getenv("PWD")) clause::host().change_directory(directory);
+    return clause::wasi_host().run(argument_count, arguments);
+}
