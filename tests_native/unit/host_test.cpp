@@ -1,0 +1,90 @@
+#include "core/host/host.hpp"
+
+#include <gtest/gtest.h>
+
+#include "core/boot/command_line.hpp"
+#include "core/host/mounts.hpp"
+#include "posix/embedded_library.hpp"
+
+namespace clause {
+namespace {
+
+CommandLine parse(std::initializer_list<std::string_view> sources) {
+    CommandLine line;
+    for (const std::string_view source : sources) line.add(split_words(source));
+    return line;
+}
+
+TEST(CommandLine, SplitsWordsAsErlDoes) {
+    EXPECT_EQ(split_words(R"( -a "x y" 'p\q "r' b\ c e"f g"h '' )"),
+              (Words{"-a", "x y", R"(p\q "r)", "b c", "ef gh", ""}));
+    EXPECT_EQ(split_words("a # comment\r\nb '#' \"open"), (Words{"a", "b", "#", "open"}));
+}
+
+TEST(CommandLine, FindsTheScript) {
+    for (const char *source : {"x.erl -s --help", "+S 1 +Bd x.erl", "-pa a b x.erl c",
+                               "--gc-stress -noshell x.erl", "-eval ok x.erl", "+P100000 x.erl"}) {
+        EXPECT_EQ(parse({source}).script, "x.erl") << source;
+    }
+    for (const char *source : {"-run m f x.erl", "-app file x.erl", "-extra x.erl", "-pa a b", "-- x.erl"}) {
+        EXPECT_EQ(parse({source}).script, std::nullopt) << source;
+    }
+    EXPECT_EQ(parse({"- a"}).script, "-");
+    EXPECT_EQ(parse({"", "-pa a tool.escript b"}).script, "tool.escript");
+}
+
+TEST(CommandLine, LeavesAScriptItsArguments) {
+    const CommandLine line = parse({"tool -extra +S --help", "-pa a"});
+    EXPECT_EQ(line.request, CommandLine::Request::run);
+    EXPECT_EQ(line.init_arguments(),
+              split_words("-noshell -boot no_dot_erlang -pa a -- -s clause_script start "
+                          "-extra tool -extra +S --help"));
+}
+
+TEST(CommandLine, GathersTheExtraArgumentsOfAllSources) {
+    EXPECT_EQ(parse({"-noinput -extra a +S", "-app key 1 -extra b"}).init_arguments(),
+              split_words("-noshell -noinput -- -app key 1 -- -extra a +S b"));
+}
+
+TEST(CommandLine, ReadsSettings) {
+    const CommandLine line = parse({"--tier=compiled +pc unicode +Wi +fnl +sbwt none -env A b"});
+    EXPECT_EQ(line.error, "");
+    EXPECT_EQ(line.tier, Tier::compiled);
+    EXPECT_TRUE(line.emulator.prints_unicode && line.emulator.has_latin1_names);
+    EXPECT_EQ(line.emulator.warning_level, WarningLevel::info);
+    EXPECT_EQ(line.environment.at(0).name + line.environment.at(0).value, "Ab");
+    EXPECT_EQ(line.init_arguments(), Words());
+}
+
+TEST(CommandLine, NamesWhatIsWrong) {
+    EXPECT_EQ(parse({"--fast"}).error, "unknown option --fast");
+    EXPECT_EQ(parse({"-eval"}).error, "-eval needs a value");
+    EXPECT_EQ(parse({"+S many"}).error, "bad value for +S: many");
+    for (const char *source : {"+", "--tier=jit", "-sname a", "-args_file /otp/missing", "+W x", "-env A"}) {
+        EXPECT_NE(parse({source}).error, "") << source;
+    }
+}
+
+TEST(CommandLine, ReadsTheFlagsOfAnEscript) {
+    EXPECT_EQ(emulator_words_of_script("#!/bin/x\r\n%%! +S 1\r\nmain"), (Words{"+S", "1"}));
+    EXPECT_EQ(emulator_words_of_script("#!/bin/x\n%% comment\n%%!-pa  a"), (Words{"-pa", "a"}));
+    EXPECT_EQ(emulator_words_of_script("#!/bin/x\n%\n%\n%%! late\n"), Words());
+}
+
+TEST(Mounts, PutTheLibraryAmongTheHostsFiles) {
+    ASSERT_TRUE(mount_library(embedded_library()));
+    EXPECT_EQ(locate("/otp//lib/./x/../y/").path, "lib/y");
+    EXPECT_EQ(locate("/otp/../otp/bin").path, "bin");
+    EXPECT_EQ(locate("/otp/lib/../../tmp").path, "/tmp");
+    EXPECT_EQ(locate("/otpx").files, &host());
+
+    const Location boot_file = locate("/otp/bin/start.boot");
+    EXPECT_EQ(boot_file.files->open(boot_file.path.c_str(), open_flags::kWrite).error(), HostError::erofs);
+    EXPECT_EQ(boot_file.files->remove_file(boot_file.path.c_str()), HostError::erofs);
+    std::string start;
+    EXPECT_EQ(read_regular_file("/otp/bin/start.boot", start, 1), HostError::none);
+    EXPECT_EQ(start, "\x83");
+}
+
+}  // namespace
+}  // namespace clause
