@@ -1,8 +1,9 @@
-%% Runs the script that the command line names, as escript does: the same messages, and the status 127
-%% for every failure. core/boot has put the file and its arguments among the plain arguments.
+%% Runs the script that the command line names, as escript does and with its messages and exit statuses.
+%% core/boot has made the file and its arguments init's plain arguments.
 -module(clause_script).
 -export([start/0, begin_program/0]).
 
+-define(UNREADABLE_STATUS, 1).
 -define(FAILURE_STATUS, 127).
 %% In order of preference.
 -define(ENTRY_POINTS, [{main, 1}, {main, 0}, {start, 0}]).
@@ -50,8 +51,10 @@ read("-") ->
     Contents;
 read(File) ->
     case file:read_file(File) of
-        {ok, Contents} -> Contents;
-        {error, Reason} -> fail("Failed to open file: ~ts: ~ts", [File, file:format_error(Reason)])
+        {ok, Contents} ->
+            Contents;
+        {error, Reason} ->
+            stop(?UNREADABLE_STATUS, "Failed to open file: ~ts: ~ts", [File, file:format_error(Reason)])
     end.
 
 -spec read_input([binary()]) -> binary().
@@ -125,8 +128,12 @@ fail(Message) ->
 
 -spec fail(io:format(), [term()]) -> no_return().
 fail(Format, Arguments) ->
+    stop(?FAILURE_STATUS, Format, Arguments).
+
+-spec stop(pos_integer(), io:format(), [term()]) -> no_return().
+stop(Status, Format, Arguments) ->
     try
         io:format(standard_error, "escript: " ++ Format ++ "~n", Arguments)
     after
-        halt(?FAILURE_STATUS)
+        halt(Status)
     end.
