@@ -120,6 +120,8 @@ class Heap {
     std::size_t young_capacity() const { return nursery_.words + overflow_words_; }
     std::size_t old_words_used() const { return old_top_ - old_.start; }
     std::size_t old_capacity() const { return old_.words; }
+    const HolderList &young_holders() const { return young_holders_; }
+    const HolderList &old_holders() const { return old_holders_; }
     std::size_t shared_bytes() const { return young_shared_bytes_ + old_shared_bytes_; }
     std::uint32_t minor_collections() const { return minors_since_major_; }
 

@@ -55,6 +55,12 @@ void Dictionary::clear() {
     capacity_ = used_ = 0;
 }
 
+Term Dictionary::to_list(Heap &heap) const {
+    ListBuilder pairs(heap);
+    for_each([&](Term key, Term value) { pairs.add(heap.tuple(key, value)); });
+    return pairs.finish();
+}
+
 bool Dictionary::rebuild() {
     const std::span<Slot> old = slots();
     const std::uint32_t size = std::ranges::count_if(old, [](Slot slot) { return !slot.value.is_none(); });

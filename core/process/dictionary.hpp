@@ -8,6 +8,7 @@
 namespace clause {
 
 class Collector;
+class Heap;
 
 class Dictionary {
   public:
@@ -29,6 +30,8 @@ class Dictionary {
             if (!slot.value.is_none()) action(slot.key, slot.value);
         }
     }
+    /// [{Key, Value}], whose cells and pairs are on `heap`.
+    Term to_list(Heap &heap) const;
     std::size_t bytes() const { return slots().size_bytes(); }
     void trace_roots(Collector &collector);
 

@@ -38,30 +38,29 @@ void run_exit_hooks(Process &process) {
     for (; wanted != 0; wanted &= wanted - 1) exit_hooks[std::countr_zero(wanted)].load()(process.pid());
 }
 
-void end_relation(const Process &process, const Relation &relation) {
-    switch (relation.type()) {
-        case Relation::Type::link:
-            if (relation.is_active) send_link_exit(process.pid(), relation.peer, process.fate());
+void end_bond(const Process &process, const Bond &bond) {
+    switch (bond.type()) {
+        case Bond::Type::link:
+            if (bond.is_active) send_link_exit(process.pid(), bond.peer, process.fate());
             return;
-        case Relation::Type::watcher:
-            return send_down(process.pid(), Pid(relation.peer), relation.reference(), process.fate());
-        case Relation::Type::reference:
-            if (relation.is_active) send_demonitor(process.pid(), relation.peer, relation.reference());
-            delete relation.wording;
+        case Bond::Type::watcher:
+            return send_down(process.pid(), Pid(bond.peer), bond.reference(), process.fate());
+        case Bond::Type::reference:
+            if (bond.is_active) send_demonitor(process.pid(), bond.peer, bond.reference());
+            delete bond.wording;
             return;
-        case Relation::Type::suspension:
-            return resume(Pid(relation.peer));
+        case Bond::Type::suspension:
+            return resume(Pid(bond.peer));
     }
 }
 
 /// As in OTP, links hear before monitors.
-void end_relations(const Process &process) {
-    WorkStack<const Relation *> relations;
-    process.relations.for_each([&relations](const Relation &relation) { relations.push(&relation); });
-    const std::span all(relations.data(), relations.size());
-    std::ranges::sort(all, {},
-                      [](const Relation *relation) { return std::rotr(relation->key, Relation::kTypeBits); });
-    for (const Relation *relation : all) end_relation(process, *relation);
+void end_bonds(const Process &process) {
+    WorkStack<const Bond *> bonds;
+    process.bonds.for_each([&bonds](const Bond &bond) { bonds.push(&bond); });
+    const std::span all(bonds.data(), bonds.size());
+    std::ranges::sort(all, {}, [](const Bond *bond) { return std::rotr(bond->key, Bond::kTypeBits); });
+    for (const Bond *bond : all) end_bond(process, *bond);
 }
 
 }  // namespace
@@ -109,7 +108,7 @@ void terminate(Process &process) {
     run_exit_hooks(process);
     ProcessTable::remove(process);
     process.handle_signals();
-    if (!process.relations.empty()) end_relations(process);
+    if (!process.bonds.empty()) end_bonds(process);
     process.is_dead = true;
 }
 

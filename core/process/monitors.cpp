@@ -8,7 +8,7 @@
 namespace clause {
 
 bool add_link(Process &process, Term peer, bool is_priority) {
-    Relation &link = process.relations.find_or_add(Relation::link_key(peer));
+    Bond &link = process.bonds.find_or_add(Bond::link_key(peer));
     link.peer = peer;
     link.is_priority = is_priority;
     return !std::exchange(link.is_active, true);
@@ -23,7 +23,7 @@ Term add_monitor(Process &process, Term peer, Atom type, Term item, const Monito
         wording = new StoredTerm(std::move(stored));
     }
     const Word number = Reference::next_number();
-    Relation &monitor = process.relations.find_or_add(Relation::reference_key(number));
+    Bond &monitor = process.bonds.find_or_add(Bond::reference_key(number));
     monitor.peer = peer;
     monitor.wording = wording;
     monitor.is_active = true;
@@ -34,15 +34,15 @@ Term add_monitor(Process &process, Term peer, Atom type, Term item, const Monito
                                        options.alias == AliasMode::none ? Term::nil() : process.pid());
 }
 
-void end_monitor(Process &process, Relation &relation) {
-    delete std::exchange(relation.wording, nullptr);
-    relation.is_active = false;
-    if (relation.alias != AliasMode::explicit_unalias) process.relations.erase(relation);
+void end_monitor(Process &process, Bond &bond) {
+    delete std::exchange(bond.wording, nullptr);
+    bond.is_active = false;
+    if (bond.alias != AliasMode::explicit_unalias) process.bonds.erase(bond);
 }
 
-void end_alias(Process &process, Relation &relation) {
-    relation.alias = AliasMode::none;
-    if (!relation.is_active) process.relations.erase(relation);
+void end_alias(Process &process, Bond &bond) {
+    bond.alias = AliasMode::none;
+    if (!bond.is_active) process.bonds.erase(bond);
 }
 
 void resume(Pid target) {

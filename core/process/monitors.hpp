@@ -20,17 +20,17 @@ Term add_monitor(Process &process, Term peer, Atom type, Term item, const Monito
 
 /// Notes that `watcher` monitors this process.
 inline void add_watcher(Process &process, Pid watcher, Word reference) {
-    process.relations.find_or_add(Relation::watcher_key(reference)).peer = watcher;
+    process.bonds.find_or_add(Bond::watcher_key(reference)).peer = watcher;
 }
 
 /// The process's monitor or alias with this reference number; null if there is none.
-inline Relation *find_reference(const Process &process, Word reference) {
-    return process.relations.find(Relation::reference_key(reference));
+inline Bond *find_reference(const Process &process, Word reference) {
+    return process.bonds.find(Bond::reference_key(reference));
 }
 
-/// Each ends one half of a reference's relation, which goes once both are ended. The peer is not told.
-void end_monitor(Process &process, Relation &relation);
-void end_alias(Process &process, Relation &relation);
+/// Each ends one half of a reference's bond, which goes once both are ended. The peer is not told.
+void end_monitor(Process &process, Bond &bond);
+void end_alias(Process &process, Bond &bond);
 
 /// Undoes one suspension of `target` by some process.
 void resume(Pid target);

@@ -1,5 +1,7 @@
 #include "core/process/names.hpp"
 
+#include <algorithm>
+
 #include "core/process/word_table.hpp"
 #include "core/support/target.hpp"
 
@@ -52,6 +54,7 @@ std::vector<Term> registered_names() {
     pairings.for_each([&names](const Pairing &pairing) {
         if (pairing.partner.is_atom()) names.push_back(pairing.partner);
     });
+    std::ranges::sort(names, [](Term a, Term b) { return compare_atoms(Atom(a), Atom(b)) < 0; });
     return names;
 }
 

@@ -66,10 +66,10 @@ bool Process::move_mail_to_heap() {
 }
 
 std::size_t Process::memory_bytes() const {
-    std::size_t words = heap.young_capacity() + heap.old_capacity() + stack.capacity();
+    std::size_t words = heap_words();
     for (const Signal *message = mailbox.first(); message != nullptr; message = message->next)
         words += message->block_words();
-    return sizeof(Process) + words * sizeof(Word) + mailbox.size() * sizeof(Signal) + relations.bytes() +
+    return sizeof(Process) + words * sizeof(Word) + mailbox.size() * sizeof(Signal) + bonds.bytes() +
            dictionary.bytes();
 }
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "core/interpreter/context.hpp"
+#include "core/process/bonds.hpp"
 #include "core/process/dictionary.hpp"
 #include "core/process/mailbox.hpp"
-#include "core/process/relations.hpp"
 #include "core/scheduler/timer.hpp"
 
 namespace clause {
@@ -85,6 +85,7 @@ class Process final : public Context {
     /// Moves all mail onto the heap, so that a collection sees every literal that the process refers to.
     /// False if memory ran out.
     [[nodiscard]] bool move_mail_to_heap();
+    std::size_t heap_words() const { return heap.young_capacity() + heap.old_capacity() + stack.capacity(); }
     /// All that it holds, but for shared binaries.
     std::size_t memory_bytes() const;
 
@@ -104,7 +105,7 @@ class Process final : public Context {
     bool is_system : 1 = false;  ///< The system ends if it does.
     bool is_dead : 1 = false;    ///< Only a run queue still refers to it.
     bool owns_tuning : 1 = false;
-    Relations relations;
+    Bonds bonds;
     Dictionary dictionary;
     Term group_leader;  ///< A pid; on the heap if it is another node's.
     Term parent;        ///< A pid, or `undefined`.

@@ -13,16 +13,14 @@ CLAUSE_INLINE void send_to_process(Process &sender, Pid to, Term message) {
     sender.mailbox.add(*Signal::create_on_heap(message));
 }
 
-void send_to_alias(const Process &sender, Term alias, Term message, bool is_priority) {
-    const Term owner = owner_of_alias(alias);
-    if (owner.is_none()) return;
-    Signal *signal =
-        Signal::create(SignalKind::alias_message, message, sender.pid(), Reference(alias).number());
-    if (signal != nullptr) signal->is_priority = is_priority;
-    deliver(Pid(owner), signal);
-}
-
 }  // namespace
+
+void send_to_alias(SignalKind kind, Pid from, Term alias, Term term, bool is_priority) {
+    if (!Reference::matches(alias) || !Reference(alias).owner().is_local_pid()) return;
+    Signal *signal = Signal::create(kind, term, from, Reference(alias).number());
+    if (signal != nullptr) signal->is_priority = is_priority;
+    deliver(Pid(Reference(alias).owner()), signal);
+}
 
 Sent send_to(Process &sender, Term destination, Term message, bool is_priority) {
     if (destination.is_atom()) {
@@ -37,7 +35,7 @@ Sent send_to(Process &sender, Term destination, Term message, bool is_priority) 
     } else if (destination.is(Kind::external_pid) || destination.is(Kind::external_reference)) {
         return Sent::not_connected;
     } else if (destination.is_reference()) {
-        send_to_alias(sender, destination, message, is_priority);
+        send_to_alias(SignalKind::alias_message, sender.pid(), destination, message, is_priority);
     } else if (!destination.is_port()) {
         return Sent::bad_destination;
     }

@@ -10,11 +10,8 @@ enum class Sent : std::uint8_t { ok, not_connected, bad_destination };
 /// A message to nobody is `ok` unless it is aimed at a name. Only an alias can grant priority.
 Sent send_to(Process &sender, Term destination, Term message, bool is_priority);
 
-/// The process that `term` is an alias of, or none.
-inline Term owner_of_alias(Term term) {
-    return Reference::matches(term) && Reference(term).owner().is_local_pid() ? Reference(term).owner()
-                                                                              : Term::none();
-}
+/// Does nothing if the reference `alias` is not an alias.
+void send_to_alias(SignalKind kind, Pid from, Term alias, Term term, bool is_priority);
 
 /// There is no distribution, so this is the only node.
 inline Atom this_node() { return "nonode@nohost"_atom; }

@@ -18,7 +18,7 @@ enum class SignalKind : std::uint8_t {
     link_exit,
     down,  ///< Of the monitor `number`.
     task,  ///< `number` is the Task.
-    // The rest change only the receiver's relations, so they wait until it runs for another reason.
+    // The rest change only the receiver's bonds, so they wait until it runs for another reason.
     link,
     unlink,
     unlink_done,

@@ -23,7 +23,7 @@ Signal *join(Signal *front, Signal *back) {
 /// Gives the alias that `signal` is aimed at one use; false if it no longer works.
 bool use_alias(Process &process, Signal &signal) {
     const Word reference = signal.envelope.number;
-    Relation *alias = find_reference(process, reference);
+    Bond *alias = find_reference(process, reference);
     if (alias == nullptr || alias->alias == AliasMode::none) return false;
     signal.is_priority = signal.is_priority && alias->is_priority_alias;
     if (signal.kind != SignalKind::alias_message) return true;
@@ -54,16 +54,16 @@ Outcome on_exit(Process &process, Signal &signal) {
 }
 
 Outcome on_link_exit(Process &process, Signal &signal) {
-    Relation *link = process.relations.find(Relation::link_key(signal.envelope.from));
+    Bond *link = process.bonds.find(Bond::link_key(signal.envelope.from));
     if (link == nullptr) return Outcome::done;
     const bool was_active = link->is_active;
     signal.is_priority = link->is_priority;
-    process.relations.erase(*link);
+    process.bonds.erase(*link);
     return was_active ? on_exit(process, signal) : Outcome::done;
 }
 
 Outcome on_down(Process &process, Signal &signal) {
-    Relation *monitor = find_reference(process, signal.envelope.number);
+    Bond *monitor = find_reference(process, signal.envelope.number);
     if (monitor == nullptr || !monitor->is_active) return Outcome::done;
     Heap &heap = process.heap;
     const Term peer = monitor->peer;
@@ -90,25 +90,25 @@ Outcome on_down(Process &process, Signal &signal) {
 // unlinked ignores the other's changes until that has confirmed the unlink.
 
 void on_link(Process &process, Term peer) {
-    if (process.relations.find(Relation::link_key(peer)) != nullptr) return;
+    if (process.bonds.find(Bond::link_key(peer)) != nullptr) return;
     if (process.is_exiting()) return send_link_exit(process.pid(), peer, "noproc"_atom);
     add_link(process, peer);
 }
 
 void on_unlink(Process &process, Term peer) {
-    Relation *link = process.relations.find(Relation::link_key(peer));
+    Bond *link = process.bonds.find(Bond::link_key(peer));
     if (link != nullptr && link->is_active) {
         link->is_active = false;
-        if (link->count == 0) process.relations.erase(*link);
+        if (link->count == 0) process.bonds.erase(*link);
     }
     if (peer.is_local_pid())
         deliver(Pid(peer), Signal::create(SignalKind::unlink_done, Term::nil(), process.pid()));
 }
 
 void on_unlink_done(Process &process, Term peer) {
-    Relation *link = process.relations.find(Relation::link_key(peer));
+    Bond *link = process.bonds.find(Bond::link_key(peer));
     if (link != nullptr && link->count != 0 && --link->count == 0 && !link->is_active)
-        process.relations.erase(*link);
+        process.bonds.erase(*link);
 }
 
 void on_quiet_signal(Process &process, const Signal &signal) {
@@ -117,8 +117,7 @@ void on_quiet_signal(Process &process, const Signal &signal) {
         if (process.is_exiting()) return send_down(process.pid(), Pid(from), reference, "noproc"_atom);
         add_watcher(process, Pid(from), reference);
     } else if (signal.kind == SignalKind::demonitor) {
-        if (Relation *watcher = process.relations.find(Relation::watcher_key(reference)))
-            process.relations.erase(*watcher);
+        if (Bond *watcher = process.bonds.find(Bond::watcher_key(reference))) process.bonds.erase(*watcher);
     } else if (signal.kind == SignalKind::link) {
         on_link(process, from);
     } else if (signal.kind == SignalKind::unlink) {

@@ -54,7 +54,9 @@ bool send_message(Term from, Pid to, Term message) {
     return deliver(to, Signal::create(SignalKind::message, message, from));
 }
 
-void send_exit(Term from, Pid to, Term reason) { send_end(SignalKind::exit, from, to, 0, reason); }
+void send_exit(Term from, Term to, Term reason) {
+    if (to.is_local_pid()) send_end(SignalKind::exit, from, Pid(to), 0, reason);
+}
 
 bool send_link(Term from, Term to) { return send_quietly(SignalKind::link, from, to); }
 

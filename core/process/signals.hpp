@@ -11,7 +11,7 @@ namespace clause {
 bool deliver(Pid to, Signal *signal);
 
 /// As exit/2.
-void send_exit(Term from, Pid to, Term reason);
+void send_exit(Term from, Term to, Term reason);
 
 /// `to` is a pid or a port, and the sender has changed its own side already. If `to` exits before it has
 /// seen a link, the sender gets that link's exit with the reason `noproc`.

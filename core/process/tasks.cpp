@@ -65,7 +65,7 @@ void post_task(Pid target, Task task, Term argument) {
 Result ask(Process &asker, Pid target, Question question, Term argument, Term if_gone) {
     if (target == asker.pid()) {
         asker.handle_signals();
-        return answer_on(asker.heap, asker, question, argument);
+        return question(asker, asker.heap, argument);
     }
     const auto [process, is_busy] = try_claim(target);
     if (is_busy) {

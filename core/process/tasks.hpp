@@ -15,7 +15,7 @@ using Task = void (*)(Process *target, Term argument);
 void post_task(Pid target, Task task, Term argument);
 
 /// The answer may be made of `scratch`, the target's heap and `argument`; it is copied. None is a failure
-/// for want of memory. The target is running only if it is the asker.
+/// for want of memory. A process that asks itself is running, and its own heap is the scratch.
 using Question = Term (*)(Process &target, Heap &scratch, Term argument);
 
 /// Ends a builtin with the answer to `question`, or with the immediate `if_gone`. It may park the asker.

@@ -7,6 +7,8 @@ namespace clause {
 
 inline constexpr std::int64_t kNanosecondsPerMillisecond = 1'000'000;
 inline constexpr std::int64_t kNanosecondsPerSecond = 1'000'000'000;
+/// The last monotonic time for which a timer can be set: some 270 years on.
+inline constexpr std::int64_t kEndOfTime = 8'500'000'000 * kNanosecondsPerSecond;
 
 /// Since the system started. It asks the host, which under JavaScript is costly.
 std::int64_t monotonic_time();

@@ -38,6 +38,16 @@ class Mutex {
 
 inline constexpr bool kHasThreads = !kIsWasm;
 
+#if defined(__wasm__)
+inline constexpr const char *kProcessor = "wasm32";
+#elif defined(__aarch64__)
+inline constexpr const char *kProcessor = "aarch64";
+#elif defined(__x86_64__)
+inline constexpr const char *kProcessor = "x86_64";
+#else
+inline constexpr const char *kProcessor = "unknown";
+#endif
+
 class [[nodiscard]] Lock {
   public:
     explicit Lock(Mutex &mutex) : mutex_(mutex) { mutex_.lock(); }

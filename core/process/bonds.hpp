@@ -12,7 +12,7 @@ class StoredTerm;
 /// When an alias stops working, besides by unalias/1.
 enum class AliasMode : std::uint8_t { none, explicit_unalias, demonitor, reply_demonitor, reply };
 
-struct Relation {
+struct Bond {
     enum class Type : std::uint8_t {
         link = 1,
         watcher,     ///< `peer` monitors this process.
@@ -42,6 +42,6 @@ struct Relation {
     bool is_priority_alias = false;
 };
 
-using Relations = WordTable<Relation>;
+using Bonds = WordTable<Bond>;
 
 }  // namespace clause

@@ -1,0 +1,50 @@
+// Registered names.
+#include "core/process/names.hpp"
+
+#include "builtins/process/families.hpp"
+#include "core/builtin/builtin.hpp"
+#include "core/process/process.hpp"
+
+namespace clause {
+namespace {
+
+/// False if `owner` has ended.
+bool release_name_at_end(Term owner) {
+    return owner.is_local_pid() && call_at_exit(Pid(owner), [](Pid pid) { release_name_of(pid); });
+}
+
+Result register_as(Context &context, Term name, Term owner) {
+    if (!name.is_atom() || name == "undefined"_atom || !(owner.is_local_pid() || owner.is_local_port())) {
+        return context.badarg_because("none"_atom);
+    }
+    if (!name_of(owner).is_none()) return context.badarg_because("registered_name"_atom);
+    const bool was_free = register_name(Atom(name), owner);
+    if (!release_name_at_end(owner)) {
+        release_name_of(owner);
+        return context.badarg_because("notalive"_atom);
+    }
+    return was_free ? Term::boolean(true) : context.badarg_because("none"_atom);
+}
+
+Result unregister(Atom name) { return unregister_name(name) ? Term::boolean(true) : badarg(); }
+
+Term owner_of(Atom name) {
+    const Term owner = whereis(name);
+    return owner.is_none() ? "undefined"_atom : owner;
+}
+
+Term registered(Heap &heap) { return heap.make_list(registered_names()); }
+
+}  // namespace
+
+BuiltinTable name_builtins() {
+    static constexpr BuiltinEntry entries[] = {
+        bif<register_as>("erlang", "register"),
+        bif<unregister>("erlang", "unregister"),
+        bif<owner_of>("erlang", "whereis"),
+        bif<registered>("erlang", "registered"),
+    };
+    return entries;
+}
+
+}  // namespace clause

@@ -1,0 +1,133 @@
+// Dates and times of day, in the proleptic Gregorian calendar.
+#include <optional>
+
+#include "builtins/system/families.hpp"
+#include "core/builtin/builtin.hpp"
+#include "core/host/host.hpp"
+#include "core/scheduler/clock.hpp"
+
+namespace clause {
+namespace {
+
+constexpr std::int64_t kSecondsPerDay = 86'400;
+constexpr std::int64_t kDaysPer400Years = 146'097;
+constexpr std::int64_t kLastYear = INT32_MAX - 1;
+/// Local times exist only from this year on, as in OTP.
+constexpr std::int64_t kFirstLocalYear = 1902;
+
+constexpr std::int64_t floor_divide(std::int64_t dividend, std::int64_t divisor) {
+    return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
+}
+
+/// From 1970 to the first day of a month, which may be the thirteenth.
+constexpr std::int64_t days_before(std::int64_t year, std::int64_t month) {
+    constexpr std::int64_t kCommonYear[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+    const auto leap_days_until = [](std::int64_t last) {
+        return floor_divide(last, 4) - floor_divide(last, 100) + floor_divide(last, 400);
+    };
+    return (year - 1970) * 365 + leap_days_until(month > 2 ? year : year - 1) - leap_days_until(1969) +
+           kCommonYear[month - 1];
+}
+
+Term make_date(Heap &heap, std::int64_t seconds) {
+    const std::int64_t days = floor_divide(seconds, kSecondsPerDay);
+    std::int64_t year = 1971 + floor_divide(days * 400, kDaysPer400Years);
+    while (days_before(year, 1) > days) --year;
+    std::int64_t month = 12;
+    while (days_before(year, month) > days) --month;
+    return heap.tuple(Term::small(year), Term::small(month),
+                      Term::small(days - days_before(year, month) + 1));
+}
+
+Term make_time(Heap &heap, std::int64_t seconds) {
+    seconds -= floor_divide(seconds, kSecondsPerDay) * kSecondsPerDay;
+    return heap.tuple(Term::small(seconds / 3600), Term::small(seconds / 60 % 60), Term::small(seconds % 60));
+}
+
+Term make_date_time(Heap &heap, std::int64_t seconds) {
+    return heap.tuple(make_date(heap, seconds), make_time(heap, seconds));
+}
+
+bool is_between(Term term, std::int64_t first, std::int64_t last) {
+    return term.is_small() && term.small_value() >= first && term.small_value() <= last;
+}
+
+/// Since 1970; empty if `term` is not a date and time from `first_year` on.
+std::optional<std::int64_t> seconds_of(Term term, std::int64_t first_year) {
+    if (!Tuple::has_arity(term, 2) || !Tuple::has_arity(Tuple(term)[0], 3) ||
+        !Tuple::has_arity(Tuple(term)[1], 3))
+        return std::nullopt;
+    const Term *date = Tuple(term)[0].fields();
+    const Term *time = Tuple(term)[1].fields();
+    if (!is_between(date[0], first_year, kLastYear) || !is_between(date[1], 1, 12)) return std::nullopt;
+    const std::int64_t month_start = days_before(date[0].small_value(), date[1].small_value());
+    const std::int64_t month_end = days_before(date[0].small_value(), date[1].small_value() + 1);
+    if (!is_between(date[2], 1, month_end - month_start) || !is_between(time[0], 0, 23) ||
+        !is_between(time[1], 0, 59) || !is_between(time[2], 0, 59)) {
+        return std::nullopt;
+    }
+    return (month_start + date[2].small_value() - 1) * kSecondsPerDay + time[0].small_value() * 3600 +
+           time[1].small_value() * 60 + time[2].small_value();
+}
+
+std::int64_t universal_now() { return system_time() / kNanosecondsPerSecond; }
+std::int64_t to_local(std::int64_t universal) {
+    return universal + host().local_zone_at(universal).seconds_east;
+}
+
+/// The zone in force around the local time `local`. As with mktime, a claim about daylight saving that is
+/// wrong for that time picks the nearest zone for which it is right.
+LocalZone zone_of_local_time(std::int64_t local, Term is_daylight_saving) {
+    const LocalZone zone = host().local_zone_at(local - host().local_zone_at(local).seconds_east);
+    if (!is_daylight_saving.is_boolean() || zone.is_daylight_saving == is_daylight_saving.is_true())
+        return zone;
+    for (std::int64_t days = 1; days < 366; days += 28) {
+        for (const std::int64_t distance : {-days * kSecondsPerDay, days * kSecondsPerDay}) {
+            const LocalZone other = host().local_zone_at(local + distance);
+            if (other.is_daylight_saving != zone.is_daylight_saving) return other;
+        }
+    }
+    return zone;
+}
+
+Term date(Heap &heap) { return make_date(heap, to_local(universal_now())); }
+Term time(Heap &heap) { return make_time(heap, to_local(universal_now())); }
+Term localtime(Heap &heap) { return make_date_time(heap, to_local(universal_now())); }
+Term universaltime(Heap &heap) { return make_date_time(heap, universal_now()); }
+
+Result universaltime_to_localtime(Heap &heap, Term universal) {
+    const std::optional<std::int64_t> seconds = seconds_of(universal, kFirstLocalYear);
+    return seconds ? make_date_time(heap, to_local(*seconds)) : badarg();
+}
+
+Result localtime_to_universaltime(Heap &heap, Term local, Atom is_daylight_saving) {
+    const std::optional<std::int64_t> seconds = seconds_of(local, kFirstLocalYear);
+    if (!seconds || (!is_daylight_saving.is_boolean() && is_daylight_saving != "undefined"_atom))
+        return badarg();
+    return make_date_time(heap, *seconds - zone_of_local_time(*seconds, is_daylight_saving).seconds_east);
+}
+
+Result universaltime_to_posixtime(Term universal) {
+    const std::optional<std::int64_t> seconds = seconds_of(universal, kFirstLocalYear);
+    return seconds ? Term::small(*seconds) : badarg();
+}
+
+Term posixtime_to_universaltime(Heap &heap, std::int64_t seconds) { return make_date_time(heap, seconds); }
+
+}  // namespace
+
+BuiltinTable calendar_builtins() {
+    static constexpr BuiltinEntry entries[] = {
+        bif<date>("erlang", "date"),
+        bif<time>("erlang", "time"),
+        bif<localtime>("erlang", "localtime"),
+        bif<universaltime>("erlang", "universaltime"),
+        bif<universaltime_to_localtime>("erlang", "universaltime_to_localtime"),
+        bif<localtime_to_universaltime>("erlang", "localtime_to_universaltime"),
+        bif<universaltime_to_posixtime>("erlang", "universaltime_to_posixtime"),
+        bif<posixtime_to_universaltime>("erlang", "posixtime_to_universaltime"),
+    };
+    return entries;
+}
+
+}  // namespace clause

@@ -1,0 +1,103 @@
+// Clocks and unique integers.
+#include <algorithm>
+
+#include "builtins/process/options.hpp"
+#include "builtins/system/families.hpp"
+#include "core/builtin/builtin.hpp"
+#include "core/host/host.hpp"
+#include "core/number/arithmetic.hpp"
+#include "core/scheduler/clock.hpp"
+
+namespace clause {
+namespace {
+
+constexpr std::int64_t kMillion = 1'000'000;
+
+/// Zero if `unit` is not a time unit.
+std::int64_t parts_per_second(Term unit) {
+    if (unit == "millisecond"_atom || unit == "milli_seconds"_atom) return 1000;
+    if (unit == "microsecond"_atom || unit == "micro_seconds"_atom) return kMillion;
+    if (unit == "second"_atom || unit == "seconds"_atom) return 1;
+    if (unit == "nanosecond"_atom || unit == "nano_seconds"_atom || unit == "native"_atom ||
+        unit == "perf_counter"_atom) {
+        return kNanosecondsPerSecond;
+    }
+    return is_count(unit) ? unit.small_value() : 0;
+}
+
+std::int64_t os_time() { return host().system_nanoseconds(); }
+
+template <std::int64_t (*kClock)()>
+Term read(Heap &heap) {
+    return heap.make_integer(kClock());
+}
+
+/// No clock reads less than zero, so dividing rounds down.
+template <std::int64_t (*kClock)()>
+Result read_in_unit(Heap &heap, Term unit) {
+    const std::int64_t parts = parts_per_second(unit);
+    if (parts == 0) return badarg();
+    if (kNanosecondsPerSecond % parts == 0)
+        return heap.make_integer(kClock() / (kNanosecondsPerSecond / parts));
+    return integer_divide(heap, TRY(multiply(heap, read<kClock>(heap), unit)),
+                          Term::small(kNanosecondsPerSecond));
+}
+
+Term timestamp_of(Heap &heap, std::int64_t microseconds) {
+    return heap.tuple(Term::small(microseconds / kMillion / kMillion),
+                      Term::small(microseconds / kMillion % kMillion), Term::small(microseconds % kMillion));
+}
+
+template <std::int64_t (*kClock)()>
+Term timestamp(Heap &heap) {
+    return timestamp_of(heap, kClock() / 1000);
+}
+
+Atomic<std::int64_t> latest_now;
+
+/// Never the same twice.
+Term now(Heap &heap) {
+    const std::int64_t microseconds = system_time() / 1000;
+    std::int64_t latest = latest_now.load();
+    while (!latest_now.compare_exchange(latest, std::max(microseconds, latest + 1))) {
+    }
+    return timestamp_of(heap, std::max(microseconds, latest + 1));
+}
+
+Term native_unit() { return Term::small(kNanosecondsPerSecond); }
+
+Atomic<std::int64_t> latest_unique;
+
+/// Every one is both positive and monotonic.
+Term unique_integer(Heap &heap) { return heap.make_integer(latest_unique.add(1)); }
+
+Result unique_integer_with(Heap &heap, Term modifiers) {
+    const auto is_modifier = [](Term term) { return term == "positive"_atom || term == "monotonic"_atom; };
+    return read_options(modifiers, is_modifier) ? unique_integer(heap) : badarg();
+}
+
+}  // namespace
+
+BuiltinTable time_builtins() {
+    static constexpr BuiltinEntry entries[] = {
+        bif<read<monotonic_time>>("erlang", "monotonic_time"),
+        bif<read_in_unit<monotonic_time>>("erlang", "monotonic_time"),
+        bif<read<system_time>>("erlang", "system_time"),
+        bif<read_in_unit<system_time>>("erlang", "system_time"),
+        bif<read<time_offset>>("erlang", "time_offset"),
+        bif<read_in_unit<time_offset>>("erlang", "time_offset"),
+        bif<timestamp<system_time>>("erlang", "timestamp"),
+        bif<now>("erlang", "now"),
+        bif<unique_integer>("erlang", "unique_integer"),
+        bif<unique_integer_with>("erlang", "unique_integer"),
+        bif<read<os_time>>("os", "system_time"),
+        bif<read_in_unit<os_time>>("os", "system_time"),
+        bif<timestamp<os_time>>("os", "timestamp"),
+        bif<read<monotonic_time>>("os", "perf_counter"),
+        bif<native_unit>("erts_internal", "time_unit"),
+        bif<native_unit>("erts_internal", "perf_counter_unit"),
+    };
+    return entries;
+}
+
+}  // namespace clause

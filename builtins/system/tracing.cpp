@@ -1,0 +1,104 @@
+// Nothing can be traced. Asking what is traced, or switching tracing off, works as where nothing is;
+// switching it on raises notsup.
+#include "builtins/system/families.hpp"
+#include "core/builtin/builtin.hpp"
+#include "core/code/function.hpp"
+#include "core/process/sending.hpp"
+
+namespace clause {
+namespace {
+
+template <AtomText kText, class... Terms>
+Term answer(Terms... /*arguments*/) {
+    return operator""_atom < kText>();
+}
+
+template <class... Terms>
+Result refuse(Terms... /*arguments*/) {
+    return notsup();
+}
+
+Term unchanged(Term data) { return data; }
+
+bool is_token_flag(Atom item) {
+    return item == "send"_atom || item == "receive"_atom || item == "print"_atom ||
+           item == "timestamp"_atom || item == "monotonic_timestamp"_atom ||
+           item == "strict_monotonic_timestamp"_atom;
+}
+
+Result seq_trace(Atom item, Term value) {
+    if (item == "sequential_trace_token"_atom && value.is_nil()) return value;
+    return is_token_flag(item) && value == "false"_atom ? value : notsup();
+}
+
+Result seq_trace_info(Heap &heap, Atom item) {
+    if (is_token_flag(item)) return heap.tuple(item, "false"_atom);
+    return item == "label"_atom || item == "serial"_atom ? Term::nil() : badarg();
+}
+
+Result trace(Term /*tracee*/, bool is_on, List /*flags*/) { return is_on ? notsup() : Term::small(0); }
+
+Result trace_pattern(Term /*functions*/, Term specification, List /*flags*/) {
+    return specification == "false"_atom ? Term::small(0) : notsup();
+}
+
+Result trace_info(Heap &heap, Term tracee, Atom item) {
+    if (Tuple::has_arity(tracee, 3)) {
+        const Tuple name(tracee);
+        if (!name[0].is_atom() || !name[1].is_atom() || !name[2].is_small()) return badarg();
+        const Export *function = find_export(Atom(name[0]), Atom(name[1]), name[2].small_value());
+        return heap.tuple(
+            item, function != nullptr && function->target != nullptr ? "false"_atom : "undefined"_atom);
+    }
+    if (tracee == "on_load"_atom) return heap.tuple(item, "false"_atom);
+    if (item != "flags"_atom && item != "tracer"_atom) return badarg();
+    if (tracee.is_local_pid() && !process_exists(Pid(tracee))) return "undefined"_atom;
+    const bool is_tracee = tracee.is_local_pid() || tracee == "new"_atom || tracee == "new_processes"_atom ||
+                           tracee == "new_ports"_atom;
+    return is_tracee ? heap.tuple(item, Term::nil()) : badarg();
+}
+
+Result trace_delivered(Process &process, Term tracee) {
+    if (tracee != "all"_atom && !tracee.is_local_pid()) return badarg();
+    const Term reference = process.heap.make_reference();
+    send_to(process, process.pid(), process.heap.tuple("trace_delivered"_atom, tracee, reference), false);
+    return reference;
+}
+
+Result system_profile(Term profiler, Term options) {
+    return profiler == "undefined"_atom || options.is_nil() ? "undefined"_atom : notsup();
+}
+
+Result system_monitor(Term /*session*/, Term monitor, Term options) {
+    return system_profile(monitor, options);
+}
+
+}  // namespace
+
+BuiltinTable tracing_builtins() {
+    static constexpr BuiltinEntry entries[] = {
+        bif<answer<"undefined">>("erlang", "dt_get_tag"),
+        bif<answer<"undefined">>("erlang", "dt_get_tag_data"),
+        bif<answer<"undefined", Term>>("erlang", "dt_put_tag"),
+        bif<answer<"true", Term>>("erlang", "dt_spread_tag"),
+        bif<answer<"true", Term>>("erlang", "dt_restore_tag"),
+        bif<unchanged>("erlang", "dt_append_vm_tag_data"),
+        bif<unchanged>("erlang", "dt_prepend_vm_tag_data"),
+        bif<seq_trace>("erlang", "seq_trace"),
+        bif<seq_trace_info>("erlang", "seq_trace_info"),
+        bif<answer<"false", Term>>("erlang", "seq_trace_print"),
+        bif<answer<"false", Term, Term>>("erlang", "seq_trace_print"),
+        bif<trace_info>("erlang", "trace_info"),
+        bif<trace_delivered>("erlang", "trace_delivered"),
+        bif<answer<"undefined">>("erlang", "system_profile"),
+        bif<system_profile>("erlang", "system_profile"),
+        bif<answer<"undefined", Term>>("erts_internal", "system_monitor"),
+        bif<system_monitor>("erts_internal", "system_monitor"),
+        bif<trace>("erts_internal", "trace"),
+        bif<trace_pattern>("erts_internal", "trace_pattern"),
+        bif<refuse<Term, Term, Term>>("erts_internal", "trace_session_create"),
+    };
+    return entries;
+}
+
+}  // namespace clause
