@@ -95,6 +95,11 @@ Result float_result(Heap &heap, double value) {
 
 Result add(Heap &heap, Term left, Term right) {
     if (ShortInteger a, b; a.load(left) && b.load(right)) return add_short(heap, a, b);
+    limbs::Wide a;
+    if (ShortInteger b; load_wide(left, a) && b.load(right) && !b.negative && a.high != limbs::kAllOnes) {
+        const Word low = a.low + b.magnitude;
+        return make_wide_integer(heap, {a.high + Word{low < a.low}, low}, false);
+    }
     if (are_integers(left, right)) return add_long(heap, left, right, false);
     return float_result(heap, float_operand(left) + float_operand(right));
 }
@@ -131,6 +136,11 @@ Result remainder(Heap &heap, Term left, Term right) {
     if (right == Term::small(0)) return badarith();
     if (ShortInteger a, b; a.load(left) && b.load(right)) {
         return make_short_integer(heap, a.magnitude % b.magnitude, a.negative);
+    }
+    limbs::Wide a;
+    if (ShortInteger b; load_wide(left, a) && b.load(right)) {
+        if (a.high >= b.magnitude) a.high %= b.magnitude;
+        return make_short_integer(heap, limbs::divide_wide(a, b.magnitude).remainder, false);
     }
     return are_integers(left, right) ? remainder_long(heap, left, right) : badarith();
 }

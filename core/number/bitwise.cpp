@@ -130,7 +130,10 @@ CLAUSE_INLINE bool is_within_limb(Term count) {
 
 }  // namespace
 
-Result bit_and(Heap &heap, Term left, Term right) { return combine<both>(heap, left, right); }
+Result bit_and(Heap &heap, Term left, Term right) {
+    return is_limb(right) ? combine<both>(heap, left, right) : combine<both>(heap, right, left);
+}
+
 Result bit_or(Heap &heap, Term left, Term right) { return combine<either>(heap, left, right); }
 Result bit_xor(Heap &heap, Term left, Term right) { return combine<one_of>(heap, left, right); }
 
@@ -152,6 +155,12 @@ Result shift_right(Heap &heap, Term integer, Term count) {
         const unsigned shift = count.small_value();
         if (integer.is_small()) return Term::small(integer.small_value() >> shift);
         if (is_limb(integer)) return make_short_integer(heap, lowest_limb(integer) >> shift, false);
+    }
+    if (limbs::Wide a; load_wide(integer, a) && count.is_small() && Word(count.small_value()) < 2 * kBits) {
+        const auto [dropped, shift] = limbs::bit_position(count.small_value());
+        if (dropped != 0) a = {0, a.high};
+        return make_wide_integer(heap, {a.high >> shift, a.low >> shift | limbs::shifted_down(a.high, shift)},
+                                 false);
     }
     return shift_long(heap, integer, count, false);
 }

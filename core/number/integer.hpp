@@ -1,5 +1,6 @@
 // Integer terms as a sign and a magnitude, for the files of this folder. Most integers that are not small
 // still fit one limb, so each operation has a short path for those that never leaves the registers.
+// What commonly follows a product of two such (+, band, bsr and rem) has one for two limbs too.
 #pragma once
 
 #include "core/interpreter/machine.hpp"
@@ -29,6 +30,13 @@ struct ShortInteger {
         return true;
     }
 };
+
+/// False unless `term` is positive and has two limbs, as the product of two machine words does.
+CLAUSE_INLINE bool load_wide(Term term, limbs::Wide &value) {
+    if (!term.is_boxed() || term.header().word() != Header(Kind::bignum, 2).word()) return false;
+    value = {term.object()[2], term.object()[1]};
+    return true;
+}
 
 /// Any integer. The limb of a small one lies in the view itself.
 class IntegerView {

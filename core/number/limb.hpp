@@ -71,6 +71,8 @@ CLAUSE_INLINE Word subtract_with_borrow(Word a, Word b, Word &borrow) {
 
 /// The bits that a shift to the left by `count`, which may be zero, pushes out of `limb`.
 constexpr Word shifted_out(Word limb, unsigned count) { return limb >> 1 >> (kBits - 1 - count); }
+/// Likewise for a shift to the right: the bits that enter the limb below.
+constexpr Word shifted_down(Word limb, unsigned count) { return limb << 1 << (kBits - 1 - count); }
 
 /// A mask of fewer bits than a limb has.
 constexpr Word low_bits(unsigned count) { return (Word{1} << count) - 1; }

@@ -115,7 +115,7 @@ Word shift_left(Word *out, Magnitude a, unsigned count) {
 
 void shift_right(Word *out, Magnitude a, unsigned count) {
     const std::size_t last = a.size() - 1;
-    for (std::size_t i = 0; i < last; ++i) out[i] = a[i] >> count | a[i + 1] << 1 << (kBits - 1 - count);
+    for (std::size_t i = 0; i < last; ++i) out[i] = a[i] >> count | shifted_down(a[i + 1], count);
     out[last] = a[last] >> count;
 }
 

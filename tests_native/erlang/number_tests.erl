@@ -38,7 +38,7 @@ outcome(Module, Function, Arguments) ->
 edge_integers() ->
     [0, 1, -1, 2, 10, -7, 1 bsl 1023, 1 bsl 1024 |
      [Sign * ((1 bsl Bits) + Step)
-      || Bits <- [31, 32, 53, 59, 60, 63, 64, 128], Step <- [-1, 0, 1], Sign <- [1, -1]]].
+      || Bits <- [31, 32, 53, 59, 60, 63, 64, 100, 128], Step <- [-1, 0, 1], Sign <- [1, -1]]].
 
 edge_floats() ->
     [Sign * F || F <- [0.0, 0.49999999999999994, 0.5, 1.0, 2.5,
