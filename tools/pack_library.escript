@@ -54,7 +54,7 @@ application_paths(Root, Application) ->
 -spec pack_file(source(), [string()]) -> packed().
 pack_file({Path, File}, Uncompressed) ->
     Contents = case filename:extension(File) of
-                   ".beam" -> strip(read(File));
+                   ".beam" -> strip(read(File), kept_chunks(Path));
                    _ -> read(File)
                end,
     Data = case lists:member(filename:basename(Path), Uncompressed) of
@@ -63,11 +63,16 @@ pack_file({Path, File}, Uncompressed) ->
            end,
     {unicode:characters_to_binary(Path), Data, byte_size(Contents)}.
 
+%% OTP preloads its modules without lines, so that stack traces show none for them.
+-spec kept_chunks(string()) -> [string()].
+kept_chunks("lib/erts-" ++ _) -> ?KEPT_CHUNKS -- ["Line"];
+kept_chunks(_Path) -> ?KEPT_CHUNKS.
+
 %% beam_lib:strip/1 would drop Attr and gzip the result.
--spec strip(binary()) -> binary().
-strip(Beam) ->
+-spec strip(binary(), [string()]) -> binary().
+strip(Beam, Kept) ->
     {ok, _Module, Chunks} = beam_lib:all_chunks(Beam),
-    {ok, Stripped} = beam_lib:build_module([Chunk || {Id, _} = Chunk <- Chunks, lists:member(Id, ?KEPT_CHUNKS)]),
+    {ok, Stripped} = beam_lib:build_module([Chunk || {Id, _} = Chunk <- Chunks, lists:member(Id, Kept)]),
     Stripped.
 
 -spec deflate_if_smaller(binary()) -> binary().
