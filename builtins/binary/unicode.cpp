@@ -14,11 +14,17 @@ namespace {
 enum class Input : std::uint8_t { utf8, latin1 };
 enum class Output : std::uint8_t { binary, list };
 
-/// Whether `bytes` are the start of a sequence. OTP judges only their form, not the value that they lead to.
+/// Whether there are fewer `bytes` than the first one announces.
 bool is_cut_short(std::span<const std::uint8_t> bytes) {
     const auto size = std::size_t(std::countl_one(bytes[0]));
-    return size <= kMaxUtf8Size && bytes.size() < size &&
-           std::ranges::all_of(bytes.subspan(1), [](std::uint8_t byte) { return (byte & 0xC0) == 0x80; });
+    return size <= kMaxUtf8Size && bytes.size() < size;
+}
+
+/// What a sequence that is cut short is called. OTP judges its form, not the value that it leads to.
+Atom verdict_on(std::span<const std::uint8_t> bytes) {
+    const bool may_go_on =
+        std::ranges::all_of(bytes.subspan(1), [](std::uint8_t byte) { return (byte & 0xC0) == 0x80; });
+    return may_go_on ? "incomplete"_atom : "error"_atom;
 }
 
 std::size_t valid_prefix_size(std::span<const std::uint8_t> bytes) {
@@ -170,8 +176,8 @@ Result convert_at_once(Heap &heap, Term data, Input input, Output output) {
     if (end != WalkEnd::finished)
         return heap.tuple("error"_atom, converted, TRY(unconverted(heap, walk, measurer)));
     if (measurer.unfinished_size == 0) return converted;
-    return heap.tuple("incomplete"_atom, converted,
-                      make_binary(heap, {measurer.unfinished, measurer.unfinished_size}));
+    const std::span<const std::uint8_t> unfinished(measurer.unfinished, measurer.unfinished_size);
+    return heap.tuple(verdict_on(unfinished), converted, make_binary(heap, unfinished));
 }
 
 /// Decodes the first `end` bytes of valid UTF-8, from the back.
@@ -239,6 +245,9 @@ Result convert(Context &context, Term data, Term encoding) {
     }
     const Input input = encoding == "latin1"_atom ? Input::latin1 : Input::utf8;
     if (kOutput == Output::list && is_string(data, input)) return data;
+    if (kOutput == Output::binary && data.is_cons() && data.tail().is_nil() && data.head().is_bitstring()) {
+        data = data.head();
+    }
     return walk_in_portions(context, Measuring{{.input = input}, kOutput}, data, data);
 }
 

@@ -11,6 +11,8 @@ constexpr PacketExtent kInvalid{PacketExtent::State::invalid};
 
 constexpr PacketExtent whole(std::size_t size) { return {PacketExtent::State::known, size}; }
 
+constexpr bool exceeds(std::uint64_t size, std::uint32_t limit) { return limit != 0 && size > limit; }
+
 class Framer {
   public:
     Framer(std::string_view bytes, const PacketLimits &limits) : bytes_(bytes), limits_(limits) {}
@@ -67,20 +69,23 @@ class Framer {
 
     PacketExtent line() const {
         const std::size_t delimiter = bytes_.find(limits_.line_delimiter);
-        if (delimiter == std::string_view::npos) return unfinished_line(bytes_.size());
-        if (is_too_long(delimiter + 1)) return kInvalid;
-        return whole(fills_line(delimiter + 1) ? limits_.line_length : delimiter + 1);
+        const bool is_complete = delimiter != std::string_view::npos;
+        const std::size_t size = is_complete ? delimiter + 1 : bytes_.size();
+        if (exceeds(size, limits_.packet_size)) return kInvalid;
+        if (limits_.line_length != 0 && size >= limits_.line_length) return whole(limits_.line_length);
+        return is_complete ? whole(size) : kUnknown;
     }
 
     /// A field goes on over lines that start with a blank, so its end shows only in the byte after it.
     PacketExtent http_line(bool is_field) const {
         if (bytes_ == "\n" || bytes_ == "\r\n") return whole(bytes_.size());
+        const std::uint32_t limit = limits_.packet_size != 0 ? limits_.packet_size : limits_.line_length;
         for (std::size_t end = 0;;) {
             end = bytes_.find('\n', end) + 1;
-            if (end == 0) return unfinished_line(bytes_.size() + 1);
+            if (end == 0) return exceeds(bytes_.size() + 1, limit) ? kInvalid : kUnknown;
             const bool may_go_on = is_field && end == bytes_.size();
             if (is_field && !may_go_on && end > 2 && (bytes_[end] == ' ' || bytes_[end] == '\t')) continue;
-            if (is_too_long(end)) return kInvalid;
+            if (exceeds(end, limit)) return kInvalid;
             return may_go_on ? kUnknown : whole(end);
         }
     }
@@ -93,22 +98,11 @@ class Framer {
         return value;
     }
 
-    bool is_too_long(std::uint64_t size) const {
-        return limits_.packet_size != 0 && size > limits_.packet_size;
-    }
-    bool fills_line(std::size_t size) const {
-        return limits_.line_length != 0 && size >= limits_.line_length;
-    }
-
     PacketExtent with_header(std::size_t header, std::int64_t body) const {
         const std::uint64_t size = header + body;
-        if (body < 0 || is_too_long(body) || size > std::numeric_limits<std::int32_t>::max()) return kInvalid;
+        if (body < 0 || exceeds(body, limits_.packet_size) || size > std::numeric_limits<std::int32_t>::max())
+            return kInvalid;
         return whole(size);
-    }
-
-    PacketExtent unfinished_line(std::size_t least_size) const {
-        if (is_too_long(least_size)) return kInvalid;
-        return fills_line(bytes_.size()) ? whole(limits_.line_length) : kUnknown;
     }
 
     std::string_view bytes_;

@@ -24,7 +24,7 @@ enum class Framing : std::uint8_t {
 
 struct PacketLimits {
     std::uint32_t packet_size = 0;  ///< A longer body or line is invalid; 0 for no limit.
-    std::uint32_t line_length = 0;  ///< A longer line is cut into packets; 0 for no limit.
+    std::uint32_t line_length = 0;  ///< Cuts a longer line into packets; for HTTP, stands in for packet_size.
     char line_delimiter = '\n';
 };
 
