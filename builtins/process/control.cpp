@@ -9,16 +9,24 @@
 namespace clause {
 namespace {
 
-Result hibernate_into(Context &context, Atom module, Atom function, Term arguments) {
-    return list_length(arguments) < 0 ? badarg() : context.hibernate(module, function, arguments);
+/// Mail that has come already ends a hibernation too.
+void prepare_to_hibernate(Process &process) {
+    process.mailbox.has_news = process.mailbox.size() != 0;
+    process.heap.request_collection(Collection::compact);
 }
 
-Result hibernate(Context &context) {
+Result hibernate_into(Process &process, Atom module, Atom function, Term arguments) {
+    if (list_length(arguments) < 0) return badarg();
+    prepare_to_hibernate(process);
+    return process.hibernate(module, function, arguments);
+}
+
+Result hibernate(Process &process) {
     const BuiltinFunction on_message = [](Context & /*context*/, const Term * /*terms*/) -> Result {
         return "ok"_atom;
     };
-    context.heap.request_collection(Collection::compact);
-    return context.continue_with(on_message, {}, Stop::waiting);
+    prepare_to_hibernate(process);
+    return process.continue_with(on_message, {}, Stop::waiting);
 }
 
 Collection collection_named(Term name) {

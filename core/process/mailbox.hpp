@@ -20,6 +20,7 @@ class Mailbox {
     /// Takes ownership. Priority messages queue ahead of all others.
     void add(Signal &message) {
         ++size_;
+        has_news = true;
         if (message.is_on_heap()) add_root(message);
         if (message.is_priority) [[unlikely]]
             return add_with_priority(message);
@@ -76,6 +77,10 @@ class Mailbox {
     Bookmarks *bookmarks_ = nullptr;
     std::uint32_t size_ = 0;
     bool must_rescan_ = false;  ///< A priority message has come in ahead of the position.
+
+  public:
+    /// Whether a wait should end. Unseen mail is no reason: a receive that only waits never looks at any.
+    bool has_news = false;
 };
 
 }  // namespace clause

@@ -70,7 +70,7 @@ class Process final : public Context {
     /// Whether it would do anything if it were run.
     bool can_run() const {
         if (suspensions != 0) return false;
-        if (stop == Stop::waiting) return mailbox.has_unseen() || timeout.has_expired();
+        if (stop == Stop::waiting) return mailbox.has_news || timeout.has_expired();
         return stop == Stop::preempted;
     }
     bool is_exiting() const { return !fate_.is_none(); }
@@ -102,8 +102,9 @@ class Process final : public Context {
     Stop stop = Stop::preempted;  ///< Why it last stopped.
     std::uint8_t initial_arity = 0;
     bool traps_exits : 1 = false;
-    bool is_system : 1 = false;  ///< The system ends if it does.
-    bool is_dead : 1 = false;    ///< Only a run queue still refers to it.
+    bool waits_forever : 1 = false;  ///< Its receive has a timeout of `infinity`.
+    bool is_system : 1 = false;      ///< The system ends if it does.
+    bool is_dead : 1 = false;        ///< Only a run queue still refers to it.
     bool owns_tuning : 1 = false;
     Bonds bonds;
     Dictionary dictionary;

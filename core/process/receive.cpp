@@ -17,12 +17,18 @@ void on_timeout(Word pid_number) {
     if (Process *process = ProcessTable::find(pid)) schedule(*process);
 }
 
+void forget_timeout(Process &process) {
+    process.timeout.reset();
+    process.waits_forever = false;
+}
+
 }  // namespace
 
 Term peek_message(Context &context) {
     Process &process = process_of(context);
     if (!process.mailbox.has_unseen()) {
         process.handle_signals();
+        process.mailbox.has_news = false;
         if (!process.mailbox.has_unseen()) return Term::none();
     }
     return process.is_exiting() ? Term::none() : process.mailbox.peek(process.heap);
@@ -30,27 +36,28 @@ Term peek_message(Context &context) {
 
 void remove_message(Context &context) {
     process_of(context).mailbox.remove();
-    process_of(context).timeout.reset();
+    forget_timeout(process_of(context));
 }
 
 void skip_message(Context &context) { process_of(context).mailbox.skip(); }
 
 void end_receive_by_timeout(Context &context) {
     process_of(context).mailbox.rewind();
-    process_of(context).timeout.reset();
+    forget_timeout(process_of(context));
 }
 
 Wait wait_with_timeout(Context &context, Term timeout) {
     Process &process = process_of(context);
-    if (timeout == "infinity"_atom || process.is_exiting()) return Wait::wait;
-    if (timeout == Term::small(0) || process.timeout.has_expired()) return Wait::timed_out;
-    if (!timeout.is_small() || timeout.small_value() < 0 || timeout.small_value() > kLongestTimeout) {
-        end_receive_by_timeout(context);
-        return Wait::bad_timeout;
-    }
-    if (process.timeout.is_idle()) {
+    if (process.waits_forever || process.is_exiting()) return Wait::wait;
+    if (!process.timeout.is_idle()) return process.timeout.has_expired() ? Wait::timed_out : Wait::wait;
+    if (timeout == Term::small(0)) return Wait::timed_out;
+    if (timeout == "infinity"_atom) {
+        process.waits_forever = true;
+    } else if (timeout.is_small() && timeout.small_value() > 0 && timeout.small_value() <= kLongestTimeout) {
         process.timeout.start_after(timeout.small_value() * kNanosecondsPerMillisecond, on_timeout,
                                     process.pid().number());
+    } else {
+        return Wait::bad_timeout;
     }
     return Wait::wait;
 }

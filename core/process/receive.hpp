@@ -18,7 +18,8 @@ void end_receive_by_timeout(Context &context);
 
 enum class Wait : std::uint8_t { wait, timed_out, bad_timeout };
 
-/// Called after every fruitless scan; only the first call of a receive starts the timer.
+/// Called after every fruitless scan. Only the first call of a receive looks at `timeout`, which may be in
+/// an X register and so be lost by waiting. After `bad_timeout` too, call end_receive_by_timeout.
 Wait wait_with_timeout(Context &context, Term timeout);
 
 /// A marker is an immediate. None of these four allocates on the heap.

@@ -76,9 +76,12 @@ class Scheduler {
     }
 
     CLAUSE_INLINE void give_turn(Process &process) {
+        // Another process claimed and ended it while it was in the queue.
+        if (process.is_dead) return release(process);
         work_left_ -= kWorkOfSwitch;
         process.handle_signals();
         if (!process.is_exiting() && process.can_run()) {
+            process.mailbox.has_news = false;
             process.stop = execute(process, kSliceReductions);
             ++totals_.context_switches;
             account_for_slice(process);
