@@ -9,6 +9,7 @@
 #include "core/interpreter/transfer.hpp"
 #include "core/process/process.hpp"
 #include "core/process/reports.hpp"
+#include "core/term/print.hpp"
 #include "core/term/utf8.hpp"
 
 namespace clause {
@@ -111,7 +112,8 @@ Result load_nif(Context &context, Term path, Term /*load_info*/) {
     Heap &heap = context.heap;
     const Term frames = TRY(current_stack_trace(heap, context, 1));
     if (frames.is_cons() && has_nifs(Atom(Tuple(frames.head())[0]))) return "ok"_atom;
-    const Term text = TRY(heap.make_string("Failed to load NIF library: it is not built into this runtime"));
+    const Term text = make_characters(
+        heap, "Failed to load NIF library: " + print_term(path) + " is not built into Clause");
     return heap.tuple("error"_atom, heap.tuple("load_failed"_atom, text));
 }
 

@@ -245,7 +245,8 @@ class Loader {
         while (module_.files.size() <= file_count && !reader.failed()) {
             const std::string_view name = as_text(reader.bytes(reader.number(sizeof(std::uint16_t))));
             check(reader, is_valid_utf8(name), "has a file name that is not UTF-8");
-            module_.files.emplace_back(name);
+            // Forms without a file attribute have an empty name.
+            module_.files.push_back(name.empty() ? module_.files[0] : std::string(name));
         }
     }
 

@@ -64,14 +64,14 @@ void add_frames(Heap &heap, ListBuilder &frames, std::span<const Term> addresses
 
 /// The module whose format_error/2 explains the errors of the builtins of `module`.
 Term explaining_module(std::string_view module) {
-    for (const std::string_view name : {"erlang", "atomics", "counters", "persistent_term"}) {
+    for (const std::string_view name :
+         {"erlang", "erts_internal", "atomics", "counters", "persistent_term"}) {
         if (module == name) return "erl_erts_errors"_atom;
     }
     for (const std::string_view name : {"code", "os", "erl_ddll"}) {
         if (module == name) return "erl_kernel_errors"_atom;
     }
-    for (const std::string_view name :
-         {"binary", "ets", "lists", "maps", "math", "re", "records", "unicode"}) {
+    for (const std::string_view name : {"binary", "ets", "lists", "maps", "math", "re", "unicode"}) {
         if (module == name) return "erl_stdlib_errors"_atom;
     }
     return Term::none();

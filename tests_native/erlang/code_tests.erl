@@ -59,7 +59,9 @@ file_formats() ->
          [Frame | _] = try call(form, g, [1]) catch error:true:Stack -> Stack end,
          {form, g, 1, [{file, "other.erl"}, {line, 3}]} = Frame
      end || Beam <- [Plain, <<Plain/binary, "more">>, AsInOtp27, Stripped]],
-    [] = call(form, module_info, [attributes]).
+    [] = call(form, module_info, [attributes]),
+    {module, bare} = erlang:load_module(bare, beam("-module(bare). -export([f/0]). f() -> error(x).")),
+    [{bare, f, 0, [{file, "bare.erl"} | _]} | _] = try call(bare, f, []) catch error:x:Trace -> Trace end.
 
 bad_files() ->
     Beam = beam("-module(bad). -export([f/0]). f() -> fun() -> {lists:sort([b, a])} end."),
