@@ -112,8 +112,9 @@ Result load_nif(Context &context, Term path, Term /*load_info*/) {
     Heap &heap = context.heap;
     const Term frames = TRY(current_stack_trace(heap, context, 1));
     if (frames.is_cons() && has_nifs(Atom(Tuple(frames.head())[0]))) return "ok"_atom;
-    const Term text = make_characters(
-        heap, "Failed to load NIF library: " + print_term(path) + " is not built into Clause");
+    constexpr std::size_t kLongestPath = 4096;
+    const std::string name = print_term(path, kLongestPath);
+    const Term text = TRY(heap.make_string("Failed to load NIF library: " + name + " is not built in"));
     return heap.tuple("error"_atom, heap.tuple("load_failed"_atom, text));
 }
 

@@ -58,10 +58,10 @@ TEST(CompactReader, FailsForGood) {
 
 TEST(Loader, AcceptsAllOfTheLibrary) {
     for (const std::string &application : library().list("lib")) {
-        const std::string folder = "lib/" + application + "/ebin";
-        for (const std::string &name : library().list(folder)) {
+        const std::string folder = "lib/" + application + "/ebin/";
+        for (const std::string &name : library().list(folder.substr(0, folder.size() - 1))) {
             if (!name.ends_with(".beam")) continue;
-            const PreparedModule prepared = prepare_module(library().read(folder + "/" + name).value());
+            const PreparedModule prepared = prepare_module(library().read(folder + name).value());
             ASSERT_EQ(prepared.error, "") << name;
             EXPECT_EQ(std::string(prepared.module->name.text()) + ".beam", name);
             // The compiler derives each fun's old_uniq from the MD5 that it computed.
