@@ -119,7 +119,7 @@ KeyPatterns::KeyPatterns(Term clauses, std::size_t key_index, TableType type) {
         if (pattern.is_none()) continue;
         if (is_wildcard(pattern)) {
             patterns_.clear();
-            are_bound_ = have_range_ = false;
+            are_bound_ = false;
             return;
         }
         are_bound_ = are_bound_ && is_ground(pattern);

@@ -17,15 +17,12 @@ class KeyPatterns {
     /// In order, and without repeats.
     std::span<const Term> keys() const { return patterns_; }
 
-    /// Whether each pattern starts with something other than a variable.
-    bool have_range() const { return have_range_; }
     /// As Visitor::locate.
     int locate(Term key) const;
 
   private:
-    std::vector<Term> patterns_;
+    std::vector<Term> patterns_;  ///< Left empty if any key may match.
     bool are_bound_ = true;
-    bool have_range_ = true;
 };
 
 /// Whether it can be told from the clauses that each result has the key of the object that was matched.

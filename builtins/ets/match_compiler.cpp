@@ -55,7 +55,13 @@ struct VariableOrder {
 
 class Compiler {
   public:
-    explicit Compiler(std::string &error) : error_(error) {}
+    explicit Compiler(std::string &error) : error_(error) {
+        // Most specifications are small and run on one object, so regrowing these would be much of their
+        // cost.
+        constexpr std::size_t kUsualSize = 24;
+        program.ops.reserve(kUsualSize);
+        program.registers.reserve(kUsualSize);
+    }
 
     /// These give false after setting the error.
     bool compile(Term clauses) {

@@ -85,7 +85,6 @@ class Portion final : Visitor {
         return budget_.left() > 0 && query_.count < query_.limit;
     }
     int locate(Term key) const override { return keys_.locate(key); }
-    bool has_range() const override { return keys_.have_range(); }
 
     /// Whether the object counts.
     bool accept(Object &object, Term result) {

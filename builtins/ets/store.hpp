@@ -20,6 +20,8 @@ enum class Direction : std::uint8_t { forward, backward };
 
 enum class Erase : std::uint8_t { all, marked };
 
+inline Atom end_of_table() { return "$end_of_table"_atom; }
+
 /// What a scan does with each chain. It must leave the store as it is.
 class Visitor {
   public:
@@ -27,8 +29,6 @@ class Visitor {
     virtual bool visit(Object &chain) = 0;
     /// Negative if `key` and all lesser keys are of no interest, positive if it and all greater ones are not.
     virtual int locate(Term /*key*/) const { return 0; }
-    /// Whether `locate` is worth asking.
-    virtual bool has_range() const { return false; }
 
   protected:
     ~Visitor() = default;

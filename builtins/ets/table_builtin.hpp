@@ -73,6 +73,4 @@ Result dispose_then(Context &context, std::unique_ptr<Store> store, Term result)
 /// Copies of the objects of a chain, which may be null, the oldest first.
 Result list_of_chain(Heap &heap, const Object *chain);
 
-inline Atom end_of_table() { return "$end_of_table"_atom; }
-
 }  // namespace clause::ets

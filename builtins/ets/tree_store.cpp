@@ -84,6 +84,7 @@ class TreeStore final : public Store {
     }
 
     std::optional<Object *> next(Term key, Direction direction) override {
+        if (key == end_of_table()) return std::nullopt;
         finger_slot_ = kUnknownSlot;
         if (!finger_.empty() && exactly_equal(key, finger_.item().key)) {
             finger_.advance(direction);
@@ -109,20 +110,26 @@ class TreeStore final : public Store {
 
     Term scan(Term position, Direction direction, Visitor &visitor) const override {
         const bool is_forward = direction == Direction::forward;
-        const bool has_range = visitor.has_range();
-        Path path;
-        if (position.is_none()) {
-            const auto precedes_start = [&](Term key) { return visitor.locate(key) < (is_forward ? 0 : 1); };
-            path.descend(root_, [&](const Node &node) {
-                return std::partition_point(node.keys, node.keys + node.count, precedes_start) - node.keys;
+        // Leads to the first item that is in the range, or beyond it, in the direction of the scan.
+        const auto seek_edge = [&](bool is_lower, Path &edge) {
+            const auto is_below = [&](Term key) { return visitor.locate(key) < (is_lower ? 0 : 1); };
+            edge.descend(root_, [&](const Node &node) {
+                return std::partition_point(node.keys, node.keys + node.count, is_below) - node.keys;
             });
-            path.leave_gap(direction);
+            edge.leave_gap(direction);
+        };
+        Path path;
+        seek_edge(!is_forward, path);
+        const Object *const end = path.object();
+        path.clear();
+        if (position.is_none()) {
+            seek_edge(is_forward, path);
         } else {
             seek_beyond(position, direction, path);
         }
         for (; !path.empty(); path.advance(direction)) {
             const Node::Item item = path.item();
-            if (has_range && visitor.locate(item.key) != 0) break;
+            if (item.object == end) break;
             prefetch_ahead(path, direction);
             if (!visitor.visit(*item.object)) return item.key;
         }

@@ -147,6 +147,7 @@ order() ->
     ets:insert(Table, [{{A, B}} || A <- lists:seq(1, 40), B <- [x, y, z]] ++ [{1}, {1.0}, {"text"}]),
     [{1.0}] = ets:lookup(Table, 1),
     [] = ets:match_object(Table, {1}),
+    none = cause(next, [Table, ?END]),
     {{7, x}, {6, z}} = {ets:next(Table, {7, a}), ets:prev(Table, {7, a})},
     [[x], [y], [z]] = ets:match(Table, {{7, '$1'}}),
     Two = [{{{9, '_'}}, [], ['$_']}, {{{3, y}}, [], ['$_']}],
