@@ -1,10 +1,6 @@
 # dist/clause.wasm: a command module that imports only WASI preview 1.
 
 clause_find_sources(host_sources wasm_glue/wasi posix)
-if(NOT host_sources MATCHES "/wasm_glue/wasi/")
-    return()
-endif()
-
 add_executable(clause ${host_sources})
 set_target_properties(clause PROPERTIES SUFFIX .wasm)
 target_link_libraries(clause PRIVATE clause_runtime clause_embedded_library)

@@ -5,10 +5,6 @@ clause_publish("${CLAUSE_LIBRARY_PACK}" web/library.pack)
 add_dependencies(publish_web_library_pack library_pack)
 
 clause_find_sources(host_sources wasm_glue/web)
-if(NOT host_sources)
-    return()
-endif()
-
 add_executable(clause ${host_sources})
 set_target_properties(clause PROPERTIES SUFFIX .wasm)
 target_link_libraries(clause PRIVATE clause_runtime)
