@@ -18,6 +18,16 @@ Result too_long() {
     return kNewAtoms == NewAtoms::create ? system_limit() : badarg();
 }
 
+/// Whether `text` has too many characters before its first invalid one.
+bool starts_too_long(std::string_view text) {
+    for (std::size_t length = 0; length <= Atom::kMaxCharacters; ++length) {
+        const std::size_t size = decode_utf8(text.data(), text.size()).size;
+        if (size == 0) return false;
+        text.remove_prefix(size);
+    }
+    return true;
+}
+
 Term atom_to_list(Heap &heap, Atom atom) { return make_characters(heap, atom.text()); }
 
 Result atom_to_binary(Heap &heap, Atom atom, Atom encoding) {
@@ -49,7 +59,7 @@ Result binary_to_atom(Bytes binary, Atom encoding) {
     if (!is_utf8(encoding)) return badarg();
     if (text.size() > kMaxAtomBytes) return too_long<kNewAtoms>();
     if (const std::optional<Atom> atom = atom_from_utf8(text, kNewAtoms)) return *atom;
-    return is_valid_utf8(text) ? too_long<kNewAtoms>() : badarg();
+    return starts_too_long(text) ? too_long<kNewAtoms>() : badarg();
 }
 
 }  // namespace

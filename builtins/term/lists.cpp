@@ -1,9 +1,12 @@
 // Lists: the operators, and the functions of `lists` that OTP has as BIFs.
+#include <algorithm>
+
 #include "builtins/term/families.hpp"
 #include "builtins/term/portions.hpp"
-#include "core/map/map.hpp"
+#include "core/memory/scratch_array.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/compare.hpp"
+#include "core/term/hash.hpp"
 
 namespace clause {
 
@@ -99,42 +102,80 @@ Term subtract_by_scanning(Heap &heap, Term list, Term unwanted) {
     return heap.make_list({kept.data() + first, kept.size() - first});
 }
 
-/// What a change to a large map costs, in units of work.
-constexpr std::int64_t kCountingCost = 32;
+/// Counts the unwanted elements in a hash table, then drops that many of each from the list.
+class Subtraction {
+  public:
+    /// Both lists are proper. `terms` has room_for the length of `unwanted`.
+    Subtraction(Heap &heap, Term list, Term unwanted, ScratchArray<Term> terms)
+        : heap_(heap), terms_(std::move(terms)) {
+        std::ranges::fill(terms_.items(), Term::none());
+        terms_[kList] = list;
+        terms_[kUnwanted] = unwanted;
+        terms_[kKept] = Term::nil();
+    }
+    static std::uint64_t room_for(std::uint64_t unwanted) { return kTable + 2 * std::bit_ceil(2 * unwanted); }
 
-/// `counts` has how often each element is yet to be dropped. `kept` is backwards.
-Result drop_counted(Context &context, Term list, Map counts, Term kept) {
-    for (WorkBudget budget; list.is_cons(); list = list.tail()) {
-        if (!budget.spend(kCountingCost)) return trap<drop_counted>(context, list, counts, kept);
-        const Term count = map_find(counts, list.head());
-        if (count.is_none() || count == Term::small(0)) {
-            kept = context.heap.cons(list.head(), kept);
-        } else {
-            counts = Map(map_put(context.heap, counts, list.head(), Term::small(count.small_value() - 1)));
+    std::span<Term> roots() { return terms_.items(); }
+    Term kept_backwards() const { return terms_[kKept]; }
+
+    bool advance(std::int64_t &units) {
+        constexpr std::int64_t kLookUpCost = 8;
+        for (Term &rest = terms_[kUnwanted]; rest.is_cons() && units > 0; rest = rest.tail()) {
+            Term *slot = slot_for(rest.head());
+            slot[1] = Term::small(slot[0].is_none() ? 1 : slot[1].small_value() + 1);
+            slot[0] = rest.head();
+            units -= kLookUpCost;
+        }
+        for (Term &rest = terms_[kList]; rest.is_cons() && units > 0; rest = rest.tail()) {
+            Term *slot = slot_for(rest.head());
+            if (slot[0].is_none() || slot[1] == Term::small(0)) {
+                terms_[kKept] = heap_.cons(rest.head(), terms_[kKept]);
+            } else {
+                slot[1] = Term::small(slot[1].small_value() - 1);
+            }
+            units -= kLookUpCost;
+        }
+        return terms_[kList].is_nil();
+    }
+
+  private:
+    /// Where things are in terms_. A slot of the table is an element and its count.
+    enum Place : std::uint8_t { kList, kUnwanted, kKept, kTable };
+
+    Term *slot_for(Term element) const {
+        const std::size_t mask = (terms_.items().size() - kTable) / 2 - 1;
+        for (std::size_t probe = internal_hash(element);; ++probe) {
+            Term *slot = &terms_[kTable + 2 * (probe & mask)];
+            if (slot->is_none() || exactly_equal(*slot, element)) return slot;
         }
     }
-    return list.is_nil() ? reverse_onto(context, kept, Term::nil()) : badarg();
-}
 
-Result count_unwanted(Context &context, Term list, Term unwanted, Map counts) {
-    for (WorkBudget budget; unwanted.is_cons(); unwanted = unwanted.tail()) {
-        if (!budget.spend(kCountingCost)) return trap<count_unwanted>(context, list, unwanted, counts);
-        const Term count = map_find(counts, unwanted.head());
-        const Term more = Term::small(count.is_none() ? 1 : count.small_value() + 1);
-        counts = Map(map_put(context.heap, counts, unwanted.head(), more));
-    }
-    return unwanted.is_nil() ? drop_counted(context, list, counts, Term::nil()) : badarg();
+    Heap &heap_;
+    ScratchArray<Term> terms_;
+};
+
+Result continue_subtraction(Context &context) {
+    return advance_walk<Subtraction>(
+        context,
+        [&](const Subtraction &done) { return reverse_onto(context, done.kept_backwards(), Term::nil()); },
+        [&] { return trap<continue_subtraction>(context); });
 }
 
 Result subtract(Context &context, Term list, Term unwanted) {
-    constexpr std::size_t kShort = 64;
-    const Portion left(list);
-    const Portion right(unwanted);
-    if (!left.rest.is_nil() || !right.rest.is_nil() || (left.cells > kShort && right.cells > kShort)) {
-        return count_unwanted(context, list, unwanted, Map(make_map(context.heap, {})));
-    }
-    charge_work(left.cells * right.cells);
-    return unwanted.is_nil() ? list : subtract_by_scanning(context.heap, list, unwanted);
+    constexpr std::int64_t kMostComparisons = 1024;
+    const std::int64_t left = list_length(list);
+    const std::int64_t right = list_length(unwanted);
+    if (left < 0 || right < 0) return badarg();
+    charge_work(left + right);
+    if (left == 0 || right == 0) return list;
+    const bool is_one_tiny = std::min(left, right) <= 4 && left + right <= std::int64_t{kPortionSize};
+    if (is_one_tiny || left <= kMostComparisons / right)
+        return subtract_by_scanning(context.heap, list, unwanted);
+
+    ScratchArray<Term> terms(Subtraction::room_for(right));
+    if (!terms) return out_of_memory();
+    start_walk<Subtraction>(context, context.heap, list, unwanted, std::move(terms));
+    return continue_subtraction(context);
 }
 
 /// Drops elements until one matches, or the list or the budget ends. True if one matched.

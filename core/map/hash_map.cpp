@@ -10,6 +10,21 @@ namespace {
 
 constexpr unsigned slot_bit(std::uint64_t hash, unsigned level) { return 1U << HashNode::slot(hash, level); }
 
+/// The upper nodes of a large trie are full, and for those the processor need not wait for the bitmap.
+CLAUSE_INLINE const Term *find_child(HashNode node, unsigned slot) {
+    if (node.bitmaps() == HashNode::bitmaps(0, (1U << HashNode::kSlots) - 1)) [[likely]]
+        return node.children().data() + slot;
+    return (node.child_slots() >> slot & 1) != 0 ? node.child_at(1U << slot) : nullptr;
+}
+
+/// A node spans up to three cache lines, and which one is needed is known only once the first has come.
+CLAUSE_INLINE HashNode enter(Term child) {
+    constexpr std::size_t kLineWords = 8;
+    __builtin_prefetch(child.object() + kLineWords);
+    __builtin_prefetch(child.object() + 2 * kLineWords);
+    return HashNode::inner(child);
+}
+
 /// The entry of `key` in the last node on its way, where its slot is `bit`; null if there is none.
 CLAUSE_INLINE Term *find_entry(HashNode node, unsigned bit, Term key) {
     if ((node.entry_slots() & bit) != 0) {
@@ -29,10 +44,9 @@ CLAUSE_INLINE Term *find_entry(HashNode node, unsigned bit, Term key) {
 class Path {
   public:
     CLAUSE_INLINE Path(Map map, Term key) : hash_(internal_hash(key)), node_(HashNode::root_of(map)) {
-        while ((node_.child_slots() & bit()) != 0) {
-            const Term *child = node_.child_at(bit());
+        while (const Term *child = find_child(node_, HashNode::slot(hash_, level_))) {
             steps_[level_++] = {node_.object(), child};
-            node_ = HashNode::inner(*child);
+            node_ = enter(*child);
         }
         entry_ = find_entry(node_, bit(), key);
     }
@@ -139,14 +153,12 @@ bool is_inner_with(HashNode node, std::size_t children, std::size_t entries) {
 
 Term hash_map_find(Map map, Term key) {
     HashNode node = HashNode::root_of(map);
-    for (std::uint64_t hash = internal_hash(key);; hash <<= HashNode::kSlotBits) {
-        const unsigned bit = slot_bit(hash, 0);
-        if ((node.child_slots() & bit) == 0) {
-            const Term *entry = find_entry(node, bit, key);
-            return entry != nullptr ? entry[1] : Term::none();
-        }
-        node = HashNode::inner(*node.child_at(bit));
+    std::uint64_t hash = internal_hash(key);
+    for (; const Term *child = find_child(node, HashNode::slot(hash, 0)); hash <<= HashNode::kSlotBits) {
+        node = enter(*child);
     }
+    const Term *entry = find_entry(node, slot_bit(hash, 0), key);
+    return entry != nullptr ? entry[1] : Term::none();
 }
 
 Term hash_map_put(Heap &heap, Map map, Term key, Term value, IfAbsent if_absent) {

@@ -15,7 +15,7 @@ class ScratchArray {
     /// False as a condition if there is no memory.
     explicit ScratchArray(std::uint64_t size)
         : items_(static_cast<T *>(try_allocate_memory((size == 0 ? 1 : size) * sizeof(T)))), size_(size) {}
-    ScratchArray(const ScratchArray &) = delete;
+    ScratchArray(ScratchArray &&other) noexcept { *this = std::move(other); }
     ScratchArray &operator=(ScratchArray &&other) noexcept {
         std::swap(items_, other.items_);
         std::swap(size_, other.size_);

@@ -94,7 +94,7 @@ calls() ->
      {erlang, list_to_atom, [["abc"], [Long], [[16#D800]], [[$a | b]]]},
      {erlang, list_to_existing_atom, [["ok"], ["never heard of"], [Long]]},
      {erlang, binary_to_atom, [[<<255>>, utf8], [list_to_binary(Long), utf8], [list_to_binary(Long), latin1],
-                               [<<"a">>, unicode], [<<1:3>>, utf8]]},
+                               [<<0:2048, 255>>, utf8], [<<"a">>, unicode], [<<1:3>>, utf8]]},
      {erlang, binary_to_existing_atom, [[<<"ok">>, latin1], [<<"never heard of">>, utf8]]},
      {erlang, phash2, [[a, 1], [a, 0], [a, 1 bsl 32 + 1]]}].
 
