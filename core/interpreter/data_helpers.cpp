@@ -9,6 +9,7 @@
 #include "core/interpreter/helpers.hpp"
 #include "core/map/map.hpp"
 #include "core/memory/copy.hpp"
+#include "core/term/compare.hpp"
 #include "core/term/record.hpp"
 
 namespace clause::helpers {
@@ -38,6 +39,16 @@ Term match_number(Heap &heap, const Term *operands, Term (*read)(Heap &, BitSpan
     const Term number = read(heap, *bits, operands[3].small_value());
     if (!number.is_none()) Slice::of(operands[0]).start += bits->size;
     return number;
+}
+
+/// Of several missing keys, OTP blames the first in map-key order.
+Result least_bad_key(Context &context, Map map, std::span<const Term> pairs) {
+    Term least = Term::none();
+    for (; !pairs.empty(); pairs = pairs.subspan(2)) {
+        const Term key = pairs[0];
+        if (map_find(map, key).is_none() && (least.is_none() || compare_exact(key, least) < 0)) least = key;
+    }
+    return context.error(context.heap.tuple("badkey"_atom, least));
 }
 
 /// Replaces values in a copy of a flat map; none unless every key is there as the very same word.
@@ -88,7 +99,7 @@ Result update_map_keys(Context &context, const Term *operands) {
     }
     for (std::size_t next = 0; next < pairs.size(); next += 2) {
         map = map_update(context.heap, Map(map), pairs[next], pairs[next + 1]);
-        if (map.is_none()) return context.error(context.heap.tuple("badkey"_atom, pairs[next]));
+        if (map.is_none()) return least_bad_key(context, Map(operands[0]), pairs);
     }
     return map;
 }
