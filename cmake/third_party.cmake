@@ -38,6 +38,10 @@ clause_source_of(zlib source)
 clause_third_party(zlib INCLUDE "${source}" ROOT "${source}" SOURCES
     adler32.c compress.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c uncompr.c zutil.c)
 target_compile_definitions(zlib PUBLIC ZLIB_CONST)
+# Emscripten turns on large files for C++ alone, which would give callers a wider z_off_t than zlib's own.
+if(CLAUSE_TARGET STREQUAL "web")
+    target_compile_definitions(zlib PRIVATE HAVE_UNISTD_H)
+endif()
 
 clause_source_of(pcre2 source)
 configure_file("${source}/src/config.h.generic" "${generated}/pcre2/private/config.h" COPYONLY)
