@@ -116,6 +116,9 @@ bool Decoder::decode_bits() {
             break;
         case bs_create_bin:
             decode_construction();
+            // The compiler folds the test_heap that follows into this instruction.
+            if (number(1) != 0)
+                add({.opcode = Opcode::reserve_heap, .number = number(1), .unit = operand(1).type});
             break;
         default:
             return false;
