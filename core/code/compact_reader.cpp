@@ -40,7 +40,7 @@ Compact CompactReader::next_long(std::uint8_t first) {
     while (digits.size() > 8 && digits[0] == sign && (digits[1] >= 0x80) == negative) {
         digits = digits.subspan(1);
     }
-    if (tag != Tag::i && (negative || digits.size() > 8)) {
+    if (tag != Tag::i && (negative || (digits.size() > 8 && tag != Tag::u))) {
         fail();
         return {};
     }
