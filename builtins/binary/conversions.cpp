@@ -62,6 +62,8 @@ Result iolist_size(Context &context, Term iodata) { return walk_in_portions(cont
 
 Result list_to_binary(Context &context, List list) {
     if (list.is_cons() && list.tail().is_nil() && is_binary(list.head())) return list.head();
+    if (const std::optional<Bytes> flat = flatten_if_short(context.heap, list, Integers::bytes))
+        return flat->term;
     return walk_in_portions(context, Sizing{{}, true}, list, list);
 }
 

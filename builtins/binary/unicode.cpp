@@ -248,6 +248,13 @@ Result convert(Context &context, Term data, Term encoding) {
     if (kOutput == Output::binary && data.is_cons() && data.tail().is_nil() && data.head().is_bitstring()) {
         data = data.head();
     }
+    if (data.is_cons()) {
+        const std::optional<Bytes> flat = flatten_if_short(context.heap, data, Integers::utf8);
+        if (flat &&
+            (input == Input::utf8 ? valid_prefix_size(*flat) == flat->size() : is_ascii(flat->text()))) {
+            return deliver(context, flat->term, kOutput);
+        }
+    }
     return walk_in_portions(context, Measuring{{.input = input}, kOutput}, data, data);
 }
 

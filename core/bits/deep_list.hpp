@@ -143,4 +143,10 @@ struct BitCopier {
     }
 };
 
+enum class Integers : std::uint8_t { bytes, utf8 };
+
+/// Most deep lists are short, and this flattens those in one walk instead of two. It does not check that
+/// binaries are UTF-8. Empty for a list that is long or unusual in any way, valid or not.
+std::optional<Bytes> flatten_if_short(Heap &heap, Term list, Integers integers);
+
 }  // namespace clause

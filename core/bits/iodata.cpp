@@ -31,6 +31,7 @@ bool append_iodata(Term term, std::vector<std::uint8_t> &bytes) {
 std::optional<Bytes> flatten_iodata(Heap &heap, Term term) {
     if (term.is_cons() && term.tail().is_nil() && term.head().is_bitstring()) term = term.head();
     if (!term.is_list()) return bytes_of(heap, term);
+    if (const std::optional<Bytes> flat = flatten_if_short(heap, term, Integers::bytes)) return flat;
     const std::optional<std::uint64_t> size = iodata_size(term);
     if (!size || *size > Bitstring::kMaxBits / 8) return std::nullopt;
     const NewBitstring flat = allocate_bitstring(heap, *size * 8);
