@@ -17,8 +17,7 @@ void spend_reserve() {
     void *memory = reserve.exchange(nullptr);
     if (memory == nullptr) panic("out of memory");
     std::free(memory);
-    machine.out_of_memory = true;
-    machine.request_safepoint();
+    report_out_of_memory();
 }
 
 }  // namespace
@@ -35,6 +34,11 @@ void *allocate_memory(std::size_t bytes) {
 }
 
 void free_memory(void *memory) { std::free(memory); }
+
+void report_out_of_memory() {
+    machine.out_of_memory = true;
+    machine.request_safepoint();
+}
 
 void refill_memory_reserve() {
     std::set_new_handler(spend_reserve);

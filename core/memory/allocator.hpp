@@ -16,6 +16,9 @@ namespace clause {
 
 void free_memory(void *memory);
 
+/// Has the running process killed at its next safepoint.
+void report_out_of_memory();
+
 /// Sets the reserve aside: at start-up, and again once the process that spent it is gone.
 void refill_memory_reserve();
 

@@ -12,6 +12,8 @@ namespace {
 
 /// The end of the nursery is held back, so that code can run on to its next safepoint without a chunk.
 constexpr std::size_t kMostHeldBack = 2048;
+/// Many processes allocate next to nothing, so a heap starts with a chunk of this size and no nursery.
+constexpr std::size_t kSeedWords = 15;
 constexpr std::size_t kLargestSpareWords = std::size_t{1} << 18;
 constexpr std::size_t kYoungSharedBytes = std::size_t{2} << 20;
 
@@ -44,20 +46,23 @@ bool Heap::try_extend(std::uint64_t words) {
 }
 
 bool Heap::open_area(std::uint64_t words, bool must_succeed) {
-    if (area_start_ == nullptr && words <= kBoundedWords) {
-        nursery_.words = std::max<std::size_t>(minimum_words_, words * 2);
-        nursery_.start = allocate_words(nursery_.words, false);
-        if (nursery_.start == nullptr) nursery_.words = 0;
-        open_nursery();
-        if (words <= room() && top_ != nullptr) return true;
-    }
-    request_collection(Collection::minor);
-    if (area_start_ == nursery_.start) {
-        limit_ = nursery_.start + nursery_.words;
-        if (words <= room() && top_ != nullptr) return true;
+    std::uint64_t size = words + std::min(kFirstNurseryWords + overflow_words_, kLargestSpareWords);
+    if (top_ == nullptr && words <= kSeedWords) {
+        size = kSeedWords;
+    } else if (nursery_.start == nullptr && words <= kBoundedWords) {
+        const std::size_t nursery_words = std::max<std::size_t>(minimum_words_, words * 2);
+        if (Word *start = allocate_words(nursery_words, false)) {
+            retired_words_ += top_ - area_start_;
+            nursery_ = {start, nursery_words};
+            open_nursery();
+            return true;
+        }
+    } else {
+        request_collection(Collection::minor);
+        if (area_start_ == nursery_.start) limit_ = nursery_.start + nursery_.words;
+        if (words <= room()) return true;
     }
 
-    std::uint64_t size = words + std::min(kFirstNurseryWords + overflow_words_, kLargestSpareWords);
     Word *memory = allocate_words(size + 1, false);
     if (memory == nullptr) {
         size = words + kBoundedWords;

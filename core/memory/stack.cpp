@@ -7,7 +7,7 @@
 namespace clause {
 namespace {
 
-constexpr std::size_t kFirstWords = 16;
+constexpr std::size_t kFirstWords = 8;
 /// More than any frame, so that a function that has checked for room still has it after a trim.
 constexpr std::size_t kKeptWords = 4096;
 
