@@ -115,12 +115,17 @@ void Decoder::helper(BuiltinFunction body, SourceList sources, Label fail, Opera
 }
 
 Label Decoder::raising_label(Instruction failure, Sources sources) {
-    const Label label = new_label();
     failure.opcode = Opcode::raise;
     failure.destination = {};
+    add(failure, sources);
+    return move_out_of_line(result_.instructions.size() - 1);
+}
+
+Label Decoder::move_out_of_line(std::size_t first) {
+    const Label label = new_label();
     out_of_line_.push_back({.opcode = Opcode::label, .target = label});
-    out_of_line_.push_back(add(failure, sources));
-    result_.instructions.pop_back();
+    std::ranges::copy(std::span(result_.instructions).subspan(first), std::back_inserter(out_of_line_));
+    result_.instructions.resize(first);
     return label;
 }
 

@@ -110,6 +110,8 @@ bool Decoder::expand_bif(const Instruction &general, Atom name, Sources argument
             test(type, arguments[0], failure());
             add({.opcode = Opcode::size_of, .variant = std::uint8_t(*size), .destination = destination},
                 arguments);
+        } else if (name == "length"_atom && reader_.opcode == BeamOpcode::gc_bif1) {
+            expand_length(general, arguments[0]);
         } else if (name == "hd"_atom || name == "tl"_atom) {
             test(TypeTest::cons, arguments[0], failure());
             add({.opcode = name == "hd"_atom ? Opcode::get_head : Opcode::get_tail,
@@ -134,6 +136,27 @@ bool Decoder::expand_bif(const Instruction &general, Atom name, Sources argument
         return false;
     }
     return true;
+}
+
+/// A list that is too long to count in this time slice is counted in portions. That makes it the one
+/// instruction that needs BEAM's count of live registers.
+void Decoder::expand_length(const Instruction &general, Operand list) {
+    const std::int64_t live = number(1);
+    require(Word(live) < kXRegisters);
+    if (!is_valid_) return;
+    const Label fail = general.fail != 0 ? general.fail : raising_label(general, {&list, 1});
+    const Label done = new_label();
+    const std::size_t first = result_.instructions.size();
+    move(list, Operand::x(live));
+    move(Operand::small(0), Operand::x(live + 1));
+    add({.opcode = Opcode::count_cells,
+         .fail = fail,
+         .target = done,
+         .destination = general.destination,
+         .number = live});
+    for (std::int64_t index = 0; index < live + 2; ++index) add_sources({{Operand::x(index)}});
+    helper(helpers::short_length, {list}, move_out_of_line(first), general.destination, Helper::length);
+    place(done);
 }
 
 /// A BIF that cannot fail, and gives one of two values by a test.

@@ -56,11 +56,10 @@ bool Decoder::decode_flow() {
             require(operand(0).value <= kXRegisters);
             result_.stack_words = std::max<std::uint32_t>(result_.stack_words, number(0) + 1);
             add({.opcode = Opcode::allocate, .number = number(0)});
-            if (reader_.opcode == allocate) break;
-            reader_.operands[0] = operand(1);
-            [[fallthrough]];
+            if (reader_.opcode == allocate_heap) reserve_heap(operand(1));
+            break;
         case test_heap:
-            add({.opcode = Opcode::reserve_heap, .number = number(0), .unit = operand(0).type});
+            reserve_heap(operand(0));
             break;
         case deallocate:
         case trim:

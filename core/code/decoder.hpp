@@ -38,6 +38,7 @@ class Decoder {
     void fetch_record_field(Operand record, Operand name, Operand destination);
     void bif(Label fail, const Export &callee, Sources arguments, Operand destination);
     bool expand_bif(const Instruction &general, Atom name, Sources arguments);
+    void expand_length(const Instruction &general, Operand list);
     bool expand_predicate(Atom name, Sources arguments, Operand destination);
     void decode_construction();
     void decode_match_commands();
@@ -55,6 +56,9 @@ class Decoder {
     void jump(Label target) { add({.opcode = Opcode::jump, .target = target}); }
     void test(TypeTest type, Operand source, Label fail);
     void compare(Relation relation, Operand left, Operand right, Label fail);
+    void reserve_heap(const Operand &need) {
+        add({.opcode = Opcode::reserve_heap, .number = std::int64_t(need.value), .unit = need.type});
+    }
     void deallocate(std::int64_t count);
     void helper(BuiltinFunction body, SourceList sources, Label fail = 0, Operand destination = {},
                 Helper kind = Helper::general);
@@ -66,6 +70,8 @@ class Decoder {
     }
     /// A label, out of line, at which `failure` is raised.
     Label raising_label(Instruction failure, Sources sources);
+    /// Moves the instructions from `first` on to the end of the function, and gives their label.
+    Label move_out_of_line(std::size_t first);
 
     Label new_label();
     void place(Label label);

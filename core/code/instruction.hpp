@@ -60,6 +60,8 @@ enum class Opcode : std::uint8_t {
     call_helper,   ///< helper on the sources; destination if any; variant: Helper. Without `fail` it raises.
     raise,         ///< helper on the sources, which always fails
     receive_next,  ///< target: back to the start of a receive
+    count_cells,   ///< The length of the list in X register `number`, the first that is dead, plus the
+                   ///< integer in the next; destination, target, fail. It may yield.
     wait,          ///< target, at which it goes on when woken
 
     test_type,    ///< s0, fail; variant: TypeTest
@@ -103,7 +105,7 @@ enum class CallKind : std::uint8_t {
 };
 
 /// What the tiers may assume of a helper, and fast paths that they may put before it.
-enum class Helper : std::uint8_t { general, never_fails, self, match_utf8, map_update, construct };
+enum class Helper : std::uint8_t { general, never_fails, self, length, match_utf8, map_update, construct };
 
 enum class TypeTest : std::uint8_t {
     atom,
@@ -169,7 +171,7 @@ struct Instruction {
     bool ends_flow() const {
         using enum Opcode;
         return opcode == jump || opcode == select || opcode == tail_call || opcode == return_ ||
-               opcode == raise || opcode == receive_next || opcode == wait;
+               opcode == raise || opcode == receive_next || opcode == count_cells || opcode == wait;
     }
 };
 

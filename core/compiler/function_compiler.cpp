@@ -161,6 +161,7 @@ void FunctionCompiler::lower(const Instruction &instruction, Sources sources) {
             lower_helper(instruction, sources);
             break;
         case Opcode::raise:
+        case Opcode::count_cells:
         case Opcode::wait:
             leave_at(instruction);
             break;

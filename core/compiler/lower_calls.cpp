@@ -243,6 +243,10 @@ void FunctionCompiler::lower_helper(const Instruction &instruction, Sources sour
             result = integer_between(0, 0x10FFFF);
             break;
         }
+        case Helper::length:
+            call_helper(instruction, sources);
+            result = integer_between(0, UINT32_MAX);
+            break;
         case Helper::map_update:
             result.bits = ValueType::kMap;
             [[fallthrough]];

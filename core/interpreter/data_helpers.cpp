@@ -1,9 +1,10 @@
-// The helpers for maps, native records and the bit syntax.
+// The helpers for lists, maps, native records and the bit syntax.
 #include <algorithm>
 #include <new>
 
 #include "core/bits/construct.hpp"
 #include "core/bits/match.hpp"
+#include "core/builtin/builtin.hpp"
 #include "core/code/module.hpp"
 #include "core/interpreter/exception.hpp"
 #include "core/interpreter/helpers.hpp"
@@ -70,6 +71,22 @@ Term replace_flat_values(Heap &heap, FlatMap map, std::span<const Term> pairs) {
 }
 
 }  // namespace
+
+std::int64_t skip_cells(Term &list) {
+    WorkBudget budget;
+    Term rest = list;
+    std::int64_t count = 0;
+    for (const std::int64_t most = budget.left(); count < most && rest.is_cons(); ++count) rest = rest.tail();
+    budget.spend(count);
+    list = rest;
+    return count;
+}
+
+Result short_length(Context & /*context*/, const Term *operands) {
+    Term list = operands[0];
+    const std::int64_t count = skip_cells(list);
+    return list.is_nil() ? Term::small(count) : Term::none();
+}
 
 Term find_and_hint(Term map, Term key, std::uint8_t *hint) {
     if (!Map(map).is_flat()) return map_find(Map(map), key);

@@ -37,8 +37,8 @@ void run(const Op *pc, Context &context) {
             case 0:
                 return;
                 CLAUSE_64_CASES(1)
-                CLAUSE_64_CASES(65) CLAUSE_64_CASES(129) CLAUSE_64_CASES(193) default
-                    : __builtin_unreachable();
+                CLAUSE_64_CASES(65)
+                CLAUSE_64_CASES(129) CLAUSE_64_CASES(193) default : __builtin_unreachable();
         }
     }
 }

@@ -195,6 +195,10 @@ void Emitter::emit_instruction(const Instruction &instruction, Sources sources) 
         case Opcode::receive_next:
             emit<ReceiveNext>(to(instruction.target));
             break;
+        case Opcode::count_cells:
+            emit<CountCells>(destination, std::uint16_t(number), fail);
+            emit<Goto>(to(instruction.target));
+            break;
         case Opcode::wait:
             emit<WaitForMessage>(to(instruction.target));
             break;

@@ -40,6 +40,10 @@ Body bind_marker;   ///< marker, reference
 Body use_marker;    ///< reference
 Body clear_marker;  ///< reference
 
+/// Moves `list` on by as many cells as the time slice allows, and gives their number.
+std::int64_t skip_cells(Term &list);
+Body short_length;  ///< list; fails unless it is proper and can be counted in this time slice
+
 // Maps and native records.
 Body put_map_keys;        ///< map, count, keys and values
 Body update_map_keys;     ///< map, count, keys and values

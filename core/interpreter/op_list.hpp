@@ -64,8 +64,8 @@ using Calls = OpList<Call<kIsTail, true>..., Call<kIsTail, false>..., CallFun<kI
 using AllOps =
     decltype(OpList<Leave, SystemOp<Transfer::start>, SystemOp<Transfer::continue_builtin>,
                     SystemOp<exit_normally>, Goto, Allocate, Deallocate, PushCatch, Return, MoveAndReturn<X>,
-                    MoveAndReturn<Y>, MoveAndReturn<Constant>, CallHelper, ReceiveNext, WaitForMessage, Enter,
-                    Resume>() +
+                    MoveAndReturn<Y>, MoveAndReturn<Constant>, CallHelper, ReceiveNext, CountCells,
+                    WaitForMessage, Enter, Resume>() +
              Calls<false, true>() + Moves<X, Y, Constant>() + OpList<Swap>() + MovePairs<X, X>() +
              MovePairs<X, Y>() + MovePairs<Y, X>() + MovePairs<Constant, X>() + MovePairs<Constant, Y>() +
              OpList<TestX<TypeTest::atom>, TestX<TypeTest::nil>, TestX<TypeTest::cons>, TestX<TypeTest::list>,

@@ -189,6 +189,22 @@ struct ReceiveNext : Op {
     }
 };
 
+/// Jumps if the list is improper.
+struct CountCells : Op {
+    Register destination;
+    std::uint16_t live;
+    Jump jump;
+    CLAUSE_INLINE const Op *run(Registers &r) const {
+        Term &list = r.x()[live];
+        Term &count = r.x()[live + 1];
+        count = Term::small(count.small_value() + helpers::skip_cells(list));
+        if (list.is_cons()) return r.transfer(Transfer::safepoint, this, live + 2U);
+        if (!list.is_nil()) return *jump;
+        destination(r) = count;
+        return after(this);
+    }
+};
+
 struct WaitForMessage : Op {
     Jump jump;
     CLAUSE_INLINE const Op *run(Registers &r) const {
