@@ -12,9 +12,7 @@ Atom native_name_encoding() { return emulator_flags.has_latin1_names ? "latin1"_
 /// A binary is a raw name already. The result ends in a NUL.
 Result name_to_native(Heap &heap, Term name) {
     std::optional<std::string> bytes;
-    if (name.is_atom()) {
-        bytes = to_native_text(make_characters(heap, Atom(name).text()));
-    } else if (const std::optional<Bytes> raw = bytes_of(heap, name)) {
+    if (const std::optional<Bytes> raw = bytes_of(heap, name)) {
         if (!raw->text().contains('\0')) bytes = raw->text();
     } else {
         bytes = to_native_text(name);

@@ -159,6 +159,7 @@ names() ->
     {ok, [[$é, $\s, 16#4E16]]} = file:list_dir("n"),
     {ok, <<"deep">>} = file:read_file(<<"n/é "/utf8, 16#4E16/utf8>>),
     [{error, badarg}] = lists:usort([file:read_file(Name) || Name <- ["a\0b", <<"a\0">>, [16#D800], 42]]),
+    {error, badarg} = prim_file:make_dir(atom),
     ok.
 
 library() ->
