@@ -117,8 +117,7 @@ bool Decoder::decode_bits() {
         case bs_create_bin:
             decode_construction();
             // The compiler folds the test_heap that follows into this instruction.
-            if (number(1) != 0)
-                add({.opcode = Opcode::reserve_heap, .number = number(1), .unit = operand(1).type});
+            if (number(1) != 0) reserve_heap(operand(1));
             break;
         default:
             return false;

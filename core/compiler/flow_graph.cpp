@@ -73,21 +73,13 @@ std::vector<bool> FlowGraph::reachable_from(std::span<const Label> starts) const
 }
 
 void FlowGraph::find_own_returns() {
+    // A return finds its way by comparing return addresses, which with many is slower than a wasm return.
     constexpr std::size_t kMostReturnPoints = 4;
-    std::vector<Label> callers;
-    Label current = 0;
     for (const Instruction &instruction : function_.instructions) {
-        if (instruction.opcode == Opcode::label) current = instruction.target;
-        if (instruction.opcode != Opcode::call || !is_own_call(instruction)) continue;
-        callers.push_back(current);
-        own_returns_.push_back(instruction.target);
+        if (instruction.opcode == Opcode::call && is_own_call(instruction))
+            own_returns_.push_back(instruction.target);
     }
-    if (callers.empty()) return;
-    const std::vector<bool> after_return = reachable_from(own_returns_);
-    if (callers.size() > kMostReturnPoints ||
-        std::ranges::any_of(callers, [&](Label label) { return after_return[label]; })) {
-        own_returns_.clear();
-    }
+    if (own_returns_.size() > kMostReturnPoints) own_returns_.clear();
 }
 
 void FlowGraph::add_root(Label label) {

@@ -30,7 +30,7 @@ class FlowGraph {
     /// Whether anything jumps back to a root.
     bool loops() const { return loops_; }
 
-    /// The return points of the function's calls of itself, if no path makes more than one such call.
+    /// The return points of the function's calls of itself, if it has only a few.
     /// Those calls need no wasm activation: they push their frame and jump, and a return jumps back.
     std::span<const Label> own_returns() const { return own_returns_; }
     bool is_own_call(const Instruction &call) const { return call.callee == function_.function; }

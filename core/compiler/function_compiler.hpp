@@ -149,7 +149,9 @@ class FunctionCompiler {
     void lower_ensure_bits(const Instruction &instruction, const Operand &context);
     void push_bits(const Operand &context, unsigned count, unsigned flags);
     void advance(const Operand &context, Word bits);
-    void match_ascii(const Operand &context, Scope done);
+    /// These branch to `done` with the result in the cases that they handle.
+    void match_short_utf8(const Operand &context, Scope done);
+    void append_in_place(Sources sources, Scope done);
 
     wasm::Module &module_;
     const UnitIndex &unit_;

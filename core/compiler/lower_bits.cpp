@@ -1,9 +1,11 @@
-// Matching bits. A read may touch up to seven bytes past the bitstring, which linear memory always has.
+// Matching and appending bits. A read may touch up to seven bytes past the bitstring, which linear memory
+// always has.
 #include <bit>
 
-#include "core/bits/flags.hpp"
+#include "core/bits/construct.hpp"
 #include "core/compiler/function_compiler.hpp"
 #include "core/compiler/runtime_calls.hpp"
+#include "core/interpreter/helpers.hpp"
 #include "core/term/bitstring.hpp"
 
 namespace clause {
@@ -16,6 +18,17 @@ constexpr std::uint32_t kSlice = Term::kPointerBias - Term::kBoxedTag;
 constexpr std::uint32_t kBase = kSlice + offsetof(Slice, base);
 constexpr std::uint32_t kStart = kSlice + offsetof(Slice, start);
 constexpr std::uint32_t kEnd = kSlice + offsetof(Slice, end);
+
+/// The bits of `segments` if all are big-endian integers that fill up to seven bytes; otherwise 0.
+Word packed_bits(std::span<const Segment> segments) {
+    Word total = 0;
+    for (const Segment &segment : segments) {
+        if (segment.type != Segment::Type::integer || segment.size < 0 || is_little_endian(segment.flags))
+            return 0;
+        total += segment.size * segment.unit;
+    }
+    return total < 64 && total % 8 == 0 ? total : 0;
+}
 
 }  // namespace
 
@@ -129,16 +142,106 @@ void FunctionCompiler::advance(const Operand &context, Word bits) {
     push_low(context).memory(i64_load, kStart).i64(bits, i64_add).memory(i64_store, kStart);
 }
 
-/// Branches to `done` with the character if the next byte is a whole one.
-void FunctionCompiler::match_ascii(const Operand &context, Scope done) {
-    const Local character = term_temporary(1);
+/// Characters of one and two bytes.
+void FunctionCompiler::match_short_utf8(const Operand &context, Scope done) {
+    const Local bits = term_temporary(1);
     const Scope other = code_.block();
-    push_low(context).memory(i64_load, kEnd);
-    push_low(context).memory(i64_load, kStart).op(i64_sub).i64(8, i64_lt_u).br_if(other, Hint::unlikely);
-    push_bits(context, 8, 0);
-    code_.tee(character).i64(0x80, i64_ge_u).br_if(other);
+    const auto read = [&](unsigned count) {
+        push_low(context).memory(i64_load, kEnd);
+        push_low(context)
+            .memory(i64_load, kStart)
+            .op(i64_sub)
+            .i64(count, i64_lt_u)
+            .br_if(other, Hint::unlikely);
+        push_bits(context, count, count == 8 ? 0 : kLittleFlag);
+        code_.tee(bits);
+    };
+    read(8);
+    code_.i64(0x80, i64_lt_u).if_();
     advance(context, 8);
-    code_.get(character).i64(Term::kSmallShift, i64_shl).br(done).end();
+    code_.get(bits).i64(Term::kSmallShift, i64_shl).br(done).end();
+    read(16);
+    code_.i64(0xC0E0, i64_and).i64(0x80C0, i64_ne).br_if(other);
+    code_.get(bits)
+        .i64(0x1F, i64_and)
+        .i64(6, i64_shl)
+        .get(bits)
+        .i64(8, i64_shr_u)
+        .i64(0x3F, i64_and)
+        .op(i64_or);
+    code_.tee(bits).i64(0x80, i64_lt_u).br_if(other, Hint::unlikely);
+    advance(context, 16);
+    code_.get(bits).i64(Term::kSmallShift, i64_shl).br(done).end();
+}
+
+/// A private append of one short character, or of small integers that come to a few whole bytes.
+void FunctionCompiler::append_in_place(Sources sources, Scope done) {
+    const std::span<const Segment> segments(&helpers::pointee<Segment>(sources[1].term()),
+                                            sources[0].term().small_value());
+    if (segments.size() < 2 || segments[0].type != Segment::Type::private_append ||
+        segments[0].size != Segment::kAll || segments[0].unit == 0 || 8 % segments[0].unit != 0) {
+        return;
+    }
+    const bool is_character = segments.size() == 2 && segments[1].type == Segment::Type::utf8;
+    const Word total = is_character ? 16 : packed_bits(segments.subspan(1));
+    if (total == 0) return;
+
+    const Operand &target = sources[2];
+    const Sources values = sources.subspan(3);
+    const Local end = term_temporary();
+    const Local bits = term_temporary(1);
+    const Scope other = code_.block();
+    for (const Operand &value : values) require_smalls(value, value, other, Hint::unlikely);
+    if (is_character) push(values[0]).i64(Term::small(0x800).word(), i64_ge_u).br_if(other);
+    push_has_tag(target, 7, Term::kBoxedTag, false).br_if(other, Hint::unlikely);
+    push_low(target).memory(i64_load, kObject).i64(Slice::kAppendable, i64_ne).br_if(other, Hint::unlikely);
+    push_low(target)
+        .memory(i64_load, kEnd)
+        .tee(end)
+        .op(i32_wrap)
+        .i32(7, i32_and)
+        .br_if(other, Hint::unlikely);
+    // A whole word is written, of which the rest is past the new end.
+    code_.get(end).i64(3, i64_shr_u).op(i32_wrap).tee(address_temporary()).i32(sizeof(Word), i32_add);
+    push_low(target)
+        .memory(i32_load, kSlice + offsetof(Slice, owner))
+        .memory(i32_load, kObject + offsetof(Holder, object));
+    code_.memory(i32_load, RuntimeLayout::kBlobCapacity).op(i32_gt_u).br_if(other, Hint::unlikely);
+    const auto finish = [&](Word count) {
+        code_.set(bits);
+        push_low(target)
+            .memory(i32_load, kBase)
+            .get(address_temporary())
+            .op(i32_add)
+            .get(bits)
+            .memory(i64_store, 0);
+        push_low(target).get(end).i64(count, i64_add).memory(i64_store, kEnd);
+        push(target).br(done).end();
+    };
+    const auto push_field = [&](const Operand &value, int dropped, Word count, Word position) {
+        push(value)
+            .i64(Term::kSmallShift + dropped, i64_shr_u)
+            .i64((Word{1} << count) - 1, i64_and)
+            .i64(position, i64_shl);
+    };
+    if (is_character) {
+        push(values[0]).i64(Term::small(0x80).word(), i64_lt_u).if_();
+        push_field(values[0], 0, 7, 0);
+        finish(8);
+        push_field(values[0], 6, 5, 0);
+        push_field(values[0], 0, 6, 8);
+        code_.op(i64_or).i64(0x80C0, i64_or);
+    } else {
+        Word position = total == 8 ? 8 : 64;
+        code_.i64(0);
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            const Word count = segments[1 + index].size * segments[1 + index].unit;
+            push_field(values[index], 0, count, position -= count);
+            code_.op(i64_or);
+        }
+        if (total != 8) code_.swap_bytes();
+    }
+    finish(total);
 }
 
 }  // namespace clause

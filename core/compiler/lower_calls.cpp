@@ -228,32 +228,35 @@ void FunctionCompiler::lower_builtin_call(const Instruction &call) {
 }
 
 void FunctionCompiler::lower_helper(const Instruction &instruction, Sources sources) {
+    if (Helper(instruction.variant) == Helper::self) {
+        push_context();
+        call_runtime(self_of);
+        return assign(instruction.destination, {ValueType::kPid});
+    }
     ValueType result;
+    const Scope done = code_.block(Type::i64);
     switch (Helper(instruction.variant)) {
-        case Helper::self:
-            push_context();
-            call_runtime(self_of);
-            result.bits = ValueType::kPid;
-            break;
-        case Helper::match_utf8: {
-            const Scope done = code_.block(Type::i64);
-            match_ascii(sources[0], done);
-            call_helper(instruction, sources);
-            code_.end();
+        case Helper::match_utf8:
+            match_short_utf8(sources[0], done);
             result = integer_between(0, 0x10FFFF);
             break;
-        }
+        case Helper::construct:
+            append_in_place(sources, done);
+            result.bits = ValueType::kBitstring;
+            break;
         case Helper::length:
-            call_helper(instruction, sources);
             result = integer_between(0, UINT32_MAX);
             break;
         case Helper::map_update:
             result.bits = ValueType::kMap;
-            [[fallthrough]];
+            break;
         default:
-            call_helper(instruction, sources);
-            if (Helper(instruction.variant) != Helper::never_fails) note_garbage();
+            break;
     }
+    call_helper(instruction, sources);
+    code_.end();
+    if (result.bits != ValueType::kInteger && Helper(instruction.variant) != Helper::never_fails)
+        note_garbage();
     assign(instruction.destination, result);
 }
 

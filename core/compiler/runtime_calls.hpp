@@ -10,7 +10,7 @@
 
 namespace clause {
 
-/// Where compiled code finds the fields of the running Context.
+/// Where compiled code finds the fields of the running Context, and of a blob.
 struct RuntimeLayout {
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Winvalid-offsetof"
@@ -22,6 +22,8 @@ struct RuntimeLayout {
     static constexpr std::uint32_t kStackTop = offsetof(Context, stack) + offsetof(Stack, top);
     static constexpr std::uint32_t kPc = offsetof(Context, pc);
 #pragma clang diagnostic pop
+    /// A shared object ends in its footprint.
+    static constexpr std::uint32_t kBlobCapacity = sizeof(SharedObject) - sizeof(std::size_t);
 };
 
 /// The depth of wasm calls is bounded through the Erlang stack: compiled code may add this many words to it

@@ -85,14 +85,10 @@ TEST_F(FlowGraphTest, BreaksACycleWithARoot) {
     EXPECT_THAT(graph.roots(), ElementsAre(1, 2));
 }
 
-TEST_F(FlowGraphTest, RunsLinearRecursionWithoutCalls) {
-    const FlowGraph graph = graph_of({label(1), test(3), own_call(2), label(2), kReturn, label(3), kReturn});
-    EXPECT_THAT(graph.own_returns(), ElementsAre(2));
-}
-
-TEST_F(FlowGraphTest, LeavesTreeRecursionToCalls) {
+TEST_F(FlowGraphTest, MakesRootsOfTheReturnsFromItsOwnCalls) {
     const FlowGraph graph = graph_of({label(1), own_call(2), label(2), own_call(3), label(3), kReturn});
-    EXPECT_TRUE(graph.own_returns().empty());
+    EXPECT_THAT(graph.own_returns(), ElementsAre(2, 3));
+    EXPECT_THAT(graph.roots(), ElementsAre(1, 2, 3));
 }
 
 }  // namespace
