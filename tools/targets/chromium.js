@@ -1,6 +1,6 @@
 // Headless Chromium, and a server on the loopback interface for it that sends no COOP or COEP header.
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
@@ -81,10 +81,10 @@ async function runInPage({ args, encodedFiles, input, env }) {
   return { status, ...output };
 }
 
-/** The program sees a copy of the files that are directly in `cwd`. */
+/** The program sees a copy of the files below `cwd`. */
 export function runInChromium(args, { cwd, input, env }) {
-  const encodedFiles = readdirSync(cwd, { withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map(({ name }) => [name, readFileSync(join(cwd, name), "base64")]);
+  const encodedFiles = readdirSync(cwd, { recursive: true })
+    .filter((name) => statSync(join(cwd, name)).isFile())
+    .map((name) => [name, readFileSync(join(cwd, name), "base64")]);
   return withPage("/", (page) => page.evaluate(runInPage, { args, encodedFiles, input, env }));
 }
