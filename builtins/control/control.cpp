@@ -16,12 +16,11 @@ Result exit(Term reason) { return raise({.kind = "exit"_atom, .reason = reason})
 Result throw_term(Term value) { return raise({.kind = "throw"_atom, .reason = value}); }
 
 Result error_with_arguments(Term reason, Term arguments) {
-    return raise({.reason = reason, .arguments = list_length(arguments) >= 0 ? arguments : Term::none()});
+    return raise({.reason = reason, .arguments = arguments});
 }
 
 Result error_with_options(Heap &heap, Term reason, Term arguments, Term options) {
-    Exception exception{.reason = reason,
-                        .arguments = list_length(arguments) >= 0 ? arguments : Term::none()};
+    Exception exception{.reason = reason, .arguments = arguments};
     for (; options.is_cons(); options = options.tail()) {
         const Term option = options.head();
         if (Tuple::has_arity(option, 2) && Tuple(option)[0] == "error_info"_atom &&

@@ -125,6 +125,7 @@ class FunctionCompiler {
     void reserve_heap(std::uint32_t words);
     /// Pushes a term that points to what has just been written at the heap pointer, and moves past it.
     void finish_object(Word tag, std::size_t words);
+    void copy_record(const Operand &record, std::size_t arity, Sources updates);
     void lower_update_record(const Instruction &update, Sources sources);
     void lower_element(const Instruction &instruction, const Operand &position, const Operand &tuple);
     void lower_size(const Instruction &instruction, const Operand &source);

@@ -101,6 +101,26 @@ void FunctionCompiler::finish_object(Word tag, std::size_t words) {
     code_.get(heap_pointer_).i32(words * sizeof(Word), i32_add).set(heap_pointer_);
 }
 
+/// Writes `record` at the heap pointer; the fields that `updates` names may be left out.
+void FunctionCompiler::copy_record(const Operand &record, std::size_t arity, Sources updates) {
+    constexpr std::size_t kMostUnrolled = 48;
+    if (arity > kMostUnrolled) {
+        code_.get(heap_pointer_);
+        push_low(record).i32(kObject, i32_add).i32((1 + arity) * sizeof(Word)).copy_memory();
+        return;
+    }
+    // Word by word: a wider load of words that have just been stored one by one would stall.
+    Word updated = 0;
+    for (std::size_t index = 0; index < updates.size(); index += 2)
+        updated |= Word{1} << updates[index].term().small_value();
+    code_.get(heap_pointer_).i64(Header(Kind::tuple, arity).word()).memory(i64_store, 0);
+    for (std::size_t index = 0; index < arity; ++index) {
+        if ((updated >> index & 1) != 0) continue;
+        code_.get(heap_pointer_);
+        push_low(record).memory(i64_load, field_offset(index)).memory(i64_store, (1 + index) * sizeof(Term));
+    }
+}
+
 void FunctionCompiler::lower_update_record(const Instruction &update, Sources sources) {
     const Operand &record = sources[0];
     const Local top = lazy(heap_pointer_, Type::i32);
@@ -119,16 +139,7 @@ void FunctionCompiler::lower_update_record(const Instruction &update, Sources so
         write_updates([&] { push_low(record); }, field_offset(0));
         push(record).br(done).end();
     }
-    // Word by word: a wider load of words that have just been stored one by one would stall.
-    std::vector<bool> is_updated(update.number);
-    for (std::size_t index = 1; index < sources.size(); index += 2)
-        is_updated[sources[index].term().small_value()] = true;
-    code_.get(top).i64(Header(Kind::tuple, update.number).word()).memory(i64_store, 0);
-    for (std::size_t index = 0; index < is_updated.size(); ++index) {
-        if (is_updated[index]) continue;
-        code_.get(top);
-        push_low(record).memory(i64_load, field_offset(index)).memory(i64_store, (1 + index) * sizeof(Term));
-    }
+    copy_record(record, update.number, sources.subspan(1));
     write_updates([&] { code_.get(top); }, sizeof(Term));
     finish_object(Term::kBoxedTag, 1 + update.number);
     code_.end();

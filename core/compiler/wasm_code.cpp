@@ -6,8 +6,6 @@
 namespace clause::wasm {
 namespace {
 
-constexpr std::uint8_t kV128Load = 0x00;
-constexpr std::uint8_t kV128Store = 0x0B;
 constexpr std::uint8_t kV128Const = 0x0C;
 constexpr std::uint8_t kSwizzle = 0x0E;
 constexpr std::uint8_t kSplat64 = 0x12;
@@ -42,10 +40,6 @@ Code &Code::swap_bytes() {
     constexpr std::uint8_t kOrder[16] = {7, 6, 5, 4, 3, 2, 1, 0};
     simd(kSplat64).simd(kV128Const).bytes_.add(kOrder);
     return simd(kSwizzle).simd(kExtractLane64).byte(0);
-}
-
-Code &Code::copy_16_bytes(std::uint32_t destination_offset, std::uint32_t source_offset) {
-    return simd(kV128Load).with_index(0, source_offset).simd(kV128Store).with_index(0, destination_offset);
 }
 
 Scope Code::open(std::uint8_t opcode, Type result) {

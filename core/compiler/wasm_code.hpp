@@ -15,7 +15,6 @@ enum Simple : std::uint8_t {
     unreachable = 0x00,
     return_ = 0x0F,
     drop = 0x1A,
-    select = 0x1B,
     i32_eqz = 0x45,
     i32_eq = 0x46,
     i32_ne = 0x47,
@@ -23,10 +22,8 @@ enum Simple : std::uint8_t {
     i32_lt_u = 0x49,
     i32_gt_u = 0x4B,
     i32_le_s = 0x4C,
-    i32_le_u = 0x4D,
     i32_ge_s = 0x4E,
     i32_ge_u = 0x4F,
-    i64_eqz = 0x50,
     i64_eq = 0x51,
     i64_ne = 0x52,
     i64_lt_s = 0x53,
@@ -82,9 +79,6 @@ enum Access : std::uint8_t {
     i64_load32 = 0x35,
     i32_store = 0x36,
     i64_store = 0x37,
-    i64_store8 = 0x3C,
-    i64_store16 = 0x3D,
-    i64_store32 = 0x3E,
 };
 
 enum class Hint : std::uint8_t { unlikely, likely, none };
@@ -146,8 +140,8 @@ class Code {
     Code &memory(Access access, std::uint32_t offset);
     /// Reverses the bytes of the i64 on the stack, for which wasm has no scalar instruction.
     Code &swap_bytes();
-    /// Copies 16 bytes; the destination's address and then the source's are on the stack.
-    Code &copy_16_bytes(std::uint32_t destination_offset, std::uint32_t source_offset);
+    /// The destination, the source and the size are on the stack.
+    Code &copy_memory() { return with_index(0xFC, 10).byte(0).byte(0); }
 
     Scope block(Type result = Type::none) { return open(0x02, result); }
     Scope loop() { return open(0x03, Type::none); }

@@ -14,7 +14,7 @@ struct Op;
 struct Exception {
     Atom kind = "error"_atom;
     Term reason = Term::nil();
-    /// A list to show in place of the arity of the innermost function.
+    /// If it is a list, it is shown in place of the arity of the innermost function.
     Term arguments = Term::none();
     /// More items for the location of the innermost function, such as error_info.
     Term details = Term::nil();

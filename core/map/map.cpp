@@ -21,6 +21,18 @@ CLAUSE_INLINE Term *flat_find(FlatMap map, Term key) {
         for (std::size_t index = 0; index < values.size(); ++index) {
             if (keys[index] == key) return &values[index];
         }
+    } else if (key.is_tuple() && Tuple(key).arity() != 0 && Tuple(key).elements().back().is_immediate()) {
+        // Tuples that serve as keys tend to start alike and to end in what tells them apart.
+        const Word header = *key.object();
+        const std::size_t last = Tuple(key).arity() - 1;
+        const Term mark = key.fields()[last];
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            const Term other = keys[index];
+            if (other.is_boxed() && *other.object() == header && other.fields()[last] == mark &&
+                exactly_equal(other, key)) {
+                return &values[index];
+            }
+        }
     } else {
         for (std::size_t index = 0; index < values.size(); ++index) {
             if (exactly_equal(keys[index], key)) return &values[index];

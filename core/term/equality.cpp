@@ -52,7 +52,7 @@ bool take_out_keys(Term a, Term b, Run &fields, WorkStack<Run> &pending) {
 enum class Numbers : std::uint8_t { exact, by_value };
 
 template <Numbers kNumbers>
-bool all_equal(Run run) {
+[[gnu::noinline]] bool all_equal(Run run) {
     WorkStack<Run> pending;
     for (;;) {
         while (run.count == 0) {
@@ -92,8 +92,14 @@ bool compare_detail::exactly_equal_objects(Term a, Term b) {
         return a.is_cons() && b.is_cons() && all_equal<Numbers::exact>({a.cell(), b.cell(), 2});
     }
     if (!holds_terms(a)) return leaves_equal(a, b);
-    return *a.object() == *b.object() &&
-           all_equal<Numbers::exact>({a.fields(), b.fields(), a.header().size()});
+    if (*a.object() != *b.object()) return false;
+    // Most unequal tuples differ in an immediate, which needs no walk.
+    for (Run rest{a.fields(), b.fields(), a.header().size()}; rest.count != 0;
+         --rest.count, ++rest.a, ++rest.b) {
+        if (*rest.a == *rest.b) continue;
+        return rest.a->is_pointer() && rest.b->is_pointer() && all_equal<Numbers::exact>(rest);
+    }
+    return true;
 }
 
 bool compare_detail::equal_terms(Term a, Term b) {

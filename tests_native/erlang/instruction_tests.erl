@@ -169,7 +169,9 @@ shaped(#{b := _} = Map) -> Map#{a => new, b => again};
 shaped(Map) -> Map#{1.0 => float, 1 => integer}.
 
 %% The compiler updates this record in place, while collections move it to the old heap.
-records() -> walk(20000, #point{label = id([])}).
+records() -> {walk(20000, #point{label = id([])}), lists:foldl(fun widen/2, id(erlang:make_tuple(60, 0)), lists:seq(1, 2000))}.
+
+widen(N, Wide) when tuple_size(Wide) =:= 60 -> setelement(59, setelement(2, Wide, N), element(2, Wide)).
 
 walk(0, Point) -> Point#point{label = length(Point#point.label)};
 walk(N, #point{x = X, label = Label} = Point) -> walk(N - 1, Point#point{x = X + 1, label = [{N} | Label]}).
@@ -180,7 +182,9 @@ bits() ->
     [begin
          <<_:Skip, Shifted/bits>> = <<0:Skip, Data/binary>>,
          <<_:Skip, Letters/bits>> = <<0:Skip, Text/binary, 255>>,
-         {fields(Shifted), fields(<<Shifted:40/binary>>), [C || <<C/utf8>> <= Letters], sized(Skip, Shifted)}
+         {fields(Shifted), fields(<<Shifted:40/binary>>), [C || <<C/utf8>> <= Letters], sized(Skip, Shifted),
+          << <<(B * 11)/utf8>> || <<B>> <= Shifted >>, << <<B:3, (-B):13, 1:8>> || <<B:5>> <= Shifted >>,
+          [C || <<C/utf8>> <= id(<<16#C1, 16#81>>)]}
      end || Skip <- lists:seq(0, 9)].
 
 fields(<<A:1, B:7, C:8/signed, D:9, E:16/little, F:23/signed, G:32/little-signed, H:57, I:64, J:13/little,
