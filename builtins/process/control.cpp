@@ -16,7 +16,9 @@ void prepare_to_hibernate(Process &process) {
 }
 
 Result hibernate_into(Process &process, Atom module, Atom function, Term arguments) {
-    if (list_length(arguments) < 0) return badarg();
+    const std::int64_t arity = list_length(arguments);
+    if (arity < 0) return badarg();
+    if (arity > kMaxArity) return system_limit();
     prepare_to_hibernate(process);
     return process.hibernate(module, function, arguments);
 }
@@ -59,7 +61,6 @@ void run_system_task(Process *target, Term order) {
                  scratch.tuple(request[0], request[1], Term::boolean(result)));
 }
 
-/// A task runs at the priority of its target.
 Result request_system_task(Process &process, Pid target, Atom priority, Tuple request) {
     if (request.arity() != 3 || (priority != "inherit"_atom && !read_priority(priority))) return badarg();
     const bool is_valid = request[0] == "garbage_collect"_atom
@@ -67,6 +68,7 @@ Result request_system_task(Process &process, Pid target, Atom priority, Tuple re
                               : request[0] == "check_process_code"_atom && request[2].is_atom();
     if (!is_valid) return badarg();
     post_task(target, run_system_task, process.heap.tuple(process.pid(), request));
+    expedite(process, target);
     return after_own_signals(process, "ok"_atom);
 }
 

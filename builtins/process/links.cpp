@@ -2,6 +2,7 @@
 #include "builtins/process/families.hpp"
 #include "builtins/process/options.hpp"
 #include "core/builtin/builtin.hpp"
+#include "core/process/sending.hpp"
 #include "core/process/signals.hpp"
 #include "core/process/tasks.hpp"
 
@@ -26,7 +27,7 @@ Result link_in_vain(Process &process, Term peer, Atom reason, bool is_priority) 
 Result link_with_options(Process &process, Term peer, Term options) {
     const std::optional<bool> is_priority = read_priority_option(options);
     if (!is_priority) return bad_option(process);
-    if (peer.is(Kind::external_pid)) return link_in_vain(process, peer, "noconnection"_atom, *is_priority);
+    if (peer.is(Kind::external_pid)) return link_in_vain(process, peer, why_unreachable(peer), *is_priority);
     if (!peer.is_local_pid() && !peer.is_local_port()) return badarg();
     if (peer == process.pid() || !add_link(process, peer, *is_priority) || send_link(process.pid(), peer)) {
         return Term::boolean(true);

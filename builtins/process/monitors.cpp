@@ -13,11 +13,13 @@ namespace {
 Result start_monitor(Process &process, Term peer, Atom type, Term item, const MonitorOptions &options) {
     const Reference reference(TRY(add_monitor(process, peer, type, item, options)));
     if (peer != process.pid() && !send_monitor(process.pid(), peer, reference.number())) {
-        const Atom reason = item.is(Kind::external_pid) ? "noconnection"_atom : "noproc"_atom;
+        const Atom reason = item.is(Kind::external_pid) ? why_unreachable(item) : "noproc"_atom;
         send_down(peer, process.pid(), reference.number(), reason);
     }
     return reference;
 }
+
+bool is_stale_port(Term term) { return term.is(Kind::external_port) && External(term).node() == this_node(); }
 
 Result monitor_as(Process &process, Term type, Term item, const MonitorOptions &options) {
     if (type == "time_offset"_atom) {
@@ -34,7 +36,7 @@ Result monitor_as(Process &process, Term type, Term item, const MonitorOptions &
     if (item.is_atom()) item = process.heap.tuple(item, this_node());
     if (is_name_at_node(item) && Tuple(item)[1] == this_node()) {
         if (const Term owner = whereis(Atom(Tuple(item)[0])); is_of_type(owner)) peer = owner;
-    } else if (type == "port"_atom || !item.is(Kind::external_pid)) {
+    } else if (type == "port"_atom ? !is_stale_port(item) : !item.is(Kind::external_pid)) {
         return badarg();
     }
     return start_monitor(process, peer, Atom(type), item, options);

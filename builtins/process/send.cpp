@@ -31,6 +31,7 @@ Result exit_signal_with_options(Process &process, Term destination, Term reason,
         send_to_alias(SignalKind::alias_exit, process.pid(), destination, reason, *is_priority);
     } else {
         send_exit(process.pid(), destination, reason);
+        expedite(process, destination);
     }
     return after_own_signals(process, Term::boolean(true));
 }

@@ -108,7 +108,7 @@ Result localtime_to_universaltime(Heap &heap, Term local, Atom is_daylight_savin
 }
 
 Result universaltime_to_posixtime(Term universal) {
-    const std::optional<std::int64_t> seconds = seconds_of(universal, kFirstLocalYear);
+    const std::optional<std::int64_t> seconds = seconds_of(universal, -kLastYear);
     return seconds ? Term::small(*seconds) : badarg();
 }
 

@@ -43,6 +43,13 @@ Mailbox::Bookmarks &Mailbox::bookmarks() {
     return *bookmarks_;
 }
 
+std::size_t Mailbox::unread_words() const {
+    std::size_t words = 0;
+    for (const Signal *message = first_; message != nullptr; message = message->next)
+        words += message->block_words();
+    return words;
+}
+
 void Mailbox::add_with_priority(Signal &message) {
     Bookmarks &marks = bookmarks();
     Signal **const link = std::exchange(marks.priority_end, &message.next);

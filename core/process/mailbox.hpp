@@ -17,6 +17,8 @@ class Mailbox {
 
     std::size_t size() const { return size_; }
     const Signal *first() const { return first_; }
+    /// In messages that are not on the heap. It walks the mailbox.
+    std::size_t unread_words() const;
     /// Takes ownership. Priority messages queue ahead of all others.
     void add(Signal &message) {
         ++size_;

@@ -15,7 +15,7 @@ struct Pairing {
 };
 
 Mutex mutex;
-WordTable<Pairing> pairings;
+[[clang::no_destroy]] WordTable<Pairing> pairings;
 
 Term partner_of(Term term) {
     const Lock lock(mutex);

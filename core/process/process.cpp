@@ -66,9 +66,7 @@ bool Process::move_mail_to_heap() {
 }
 
 std::size_t Process::memory_bytes() const {
-    std::size_t words = heap_words();
-    for (const Signal *message = mailbox.first(); message != nullptr; message = message->next)
-        words += message->block_words();
+    const std::size_t words = heap_words() + mailbox.unread_words();
     return sizeof(Process) + words * sizeof(Word) + mailbox.size() * sizeof(Signal) + bonds.bytes() +
            dictionary.bytes();
 }
@@ -86,6 +84,7 @@ bool Process::may_continue_after_collection() {
     const HeapLimit &limit = tuning_->heap_limit;
     if (limit.words == 0) return true;
     std::uint64_t words = heap.old_words_used() + stack.used().size();
+    if (!tuning_->has_mail_off_heap) words += mailbox.unread_words();
     if (limit.includes_shared_binaries) words += heap.shared_bytes() / sizeof(Word);
     if (words <= limit.words || is_exiting()) return true;
     if (heap.minor_collections() != 0) {

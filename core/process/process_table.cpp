@@ -14,8 +14,8 @@ Word next_number = 0;
 
 bool ProcessTable::add(Process &process) {
     const Lock lock(table_mutex);
-    if (process_count == kLimit) return false;
-    if (++process_count > capacity_ / 4 * 3) grow();
+    if (process_count == kLimit || (process_count >= capacity_ / 4 * 3 && !grow())) return false;
+    ++process_count;
     while (slots_[next_number & (capacity_ - 1)] != nullptr) ++next_number;
     process.pid_ = Pid::from_number(next_number);
     const Lock slot_lock(lock_of(process.pid()));
@@ -23,10 +23,12 @@ bool ProcessTable::add(Process &process) {
     return true;
 }
 
-void ProcessTable::grow() {
+bool ProcessTable::grow() {
     const std::span old(slots_, capacity_);
     const std::size_t capacity = capacity_ * 2;
-    auto **slots = new Process *[capacity]();
+    auto **slots = static_cast<Process **>(try_allocate_memory(capacity * sizeof(Process *)));
+    if (slots == nullptr) return false;
+    std::fill_n(slots, capacity, nullptr);
     for (Process *process : old) {
         if (process != nullptr) slots[process->pid().number() & (capacity - 1)] = process;
     }
@@ -34,7 +36,8 @@ void ProcessTable::grow() {
     slots_ = slots;
     capacity_ = capacity;
     for (Mutex &mutex : locks_) mutex.unlock();
-    if (old.data() != first_slots_) delete[] old.data();
+    if (old.data() != first_slots_) free_memory(old.data());
+    return true;
 }
 
 void ProcessTable::remove(const Process &process) {

@@ -29,7 +29,7 @@ class ProcessTable {
     static constexpr std::size_t kLocks = 64;
     static constexpr std::size_t kFirstCapacity = 1024;
 
-    static void grow();
+    static bool grow();
 
     static inline constinit Mutex locks_[kLocks];
     static inline constinit Process *first_slots_[kFirstCapacity]{};

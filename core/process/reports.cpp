@@ -12,9 +12,18 @@ Atomic<Word> logger_word{Term::kNoneWord};
 
 Term logger_from(Word word) { return word == Term::kNoneWord ? "logger"_atom : Term::from_word(word); }
 
+void forget_logger(Pid pid) {
+    Word expected = pid.word();
+    logger_word.compare_exchange(expected, Term::kNoneWord);
+}
+
 }  // namespace
 
-Term set_system_logger(Term logger) { return logger_from(logger_word.exchange(logger.word())); }
+Term set_system_logger(Term logger) {
+    const Term before = logger_from(logger_word.exchange(logger.word()));
+    if (logger.is_local_pid() && !call_at_exit(Pid(logger), forget_logger)) forget_logger(Pid(logger));
+    return before;
+}
 
 Term system_logger() { return logger_from(logger_word.load()); }
 

@@ -5,7 +5,8 @@
 
 namespace clause {
 
-/// A pid, a registered name, or `undefined` for none. Gives the one before.
+/// A pid, a registered name, or `undefined` for none. Gives the one before. If the pid exits,
+/// `logger` takes over again.
 Term set_system_logger(Term logger);
 Term system_logger();
 

@@ -16,6 +16,11 @@ void send_to_alias(SignalKind kind, Pid from, Term alias, Term term, bool is_pri
 /// There is no distribution, so this is the only node.
 inline Atom this_node() { return "nonode@nohost"_atom; }
 
+/// Why the External `pid` cannot be reached: it is of another node, or of an earlier life of this one.
+inline Atom why_unreachable(Term pid) {
+    return External(pid).node() == this_node() ? "noproc"_atom : "noconnection"_atom;
+}
+
 /// Whether `term` is {Name, Node}.
 inline bool is_name_at_node(Term term) {
     return Tuple::has_arity(term, 2) && Tuple(term)[0].is_atom() && Tuple(term)[1].is_atom();

@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kLeastInlineWords = 4;
 constexpr std::size_t kSizeClasses = 5;
 constexpr std::size_t kMostInlineWords = kLeastInlineWords << (kSizeClasses - 1);
+constexpr std::size_t kWordsPerReduction = 32;
 constexpr std::uint32_t kMostSpares = 1024;
 
 struct Spares {
@@ -23,8 +24,7 @@ struct Spares {
 CLAUSE_THREAD_LOCAL constinit Spares spares[kSizeClasses]{};
 
 Signal *no_memory() {
-    machine.out_of_memory = true;
-    machine.request_safepoint();
+    report_out_of_memory();
     return nullptr;
 }
 
@@ -63,6 +63,7 @@ Signal *Signal::create(SignalKind kind, Term term, Term from, Word number) {
     } else {
         void *block = try_allocate_memory(Word{*words} * sizeof(Word));
         if (block == nullptr) return no_memory();
+        charge_reductions(*words / kWordsPerReduction);
         signal = allocate(kind, term, 0);
         *reinterpret_cast<void **>(signal + 1) = block;
     }

@@ -17,7 +17,7 @@ struct ClockWatcher {
 };
 
 Mutex clock_mutex;
-WordTable<ClockWatcher> clock_watchers;
+[[clang::no_destroy]] WordTable<ClockWatcher> clock_watchers;
 
 bool send_quietly(SignalKind kind, Term from, Term to, Word reference = 0) {
     return to.is_local_pid() && deliver(Pid(to), Signal::create(kind, Term::nil(), from, reference));

@@ -9,9 +9,16 @@
 namespace clause {
 namespace {
 
+constexpr std::uint64_t kReductionsPerQuestion = 16;
+
 Result answer_on(Heap &heap, Process &target, Question question, Term argument) {
     Heap scratch;
     return copy_to_heap(heap, TRY(question(target, scratch, argument)));
+}
+
+void end_visit(Process &process) {
+    if (process.is_exiting()) terminate(process);
+    release(process);
 }
 
 Result give(Term result) { return result; }
@@ -63,6 +70,7 @@ void post_task(Pid target, Task task, Term argument) {
 }
 
 Result ask(Process &asker, Pid target, Question question, Term argument, Term if_gone) {
+    charge_reductions(kReductionsPerQuestion);
     if (target == asker.pid()) {
         asker.handle_signals();
         return question(asker, asker.heap, argument);
@@ -78,9 +86,16 @@ Result ask(Process &asker, Pid target, Question question, Term argument, Term if
     process->handle_signals();
     const Result result =
         process->is_exiting() ? if_gone : answer_on(asker.heap, *process, question, argument);
-    if (process->is_exiting()) terminate(*process);
-    release(*process);
+    end_visit(*process);
     return result;
+}
+
+void expedite(const Process &sender, Term target) {
+    if (sender.inbox.priority >= Priority::normal || !target.is_local_pid()) return;
+    if (Process *process = try_claim(Pid(target)).process) {
+        process->handle_signals();
+        end_visit(*process);
+    }
 }
 
 Result after_own_signals(Process &process, Term result) {

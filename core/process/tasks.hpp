@@ -21,6 +21,9 @@ using Question = Term (*)(Process &target, Heap &scratch, Term argument);
 /// Ends a builtin with the answer to `question`, or with the immediate `if_gone`. It may park the asker.
 Result ask(Process &asker, Pid target, Question question, Term argument, Term if_gone);
 
+/// Has `target` act on its signals now if it would otherwise wait behind processes that `sender` outranks.
+void expedite(const Process &sender, Term target);
+
 /// Ends a builtin with `result`, unless a signal that the process has just sent itself stops it first.
 Result after_own_signals(Process &process, Term result);
 

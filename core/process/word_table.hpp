@@ -67,8 +67,14 @@ class WordTable {
         return slots_[index];
     }
     [[gnu::noinline]] void resize(std::uint32_t capacity) {
+        void *memory = try_allocate_memory(Word{capacity} * sizeof(Entry));
+        if (memory == nullptr && size_ + 1 < capacity_) {
+            // The table goes on fuller than it should be, and whoever filled it is killed.
+            if (capacity > capacity_) report_out_of_memory();
+            return;
+        }
         const std::span old(slots_, capacity_);
-        slots_ = static_cast<Entry *>(allocate_memory(capacity * sizeof(Entry)));
+        slots_ = static_cast<Entry *>(memory != nullptr ? memory : allocate_memory(capacity * sizeof(Entry)));
         capacity_ = capacity;
         for (Entry &slot : std::span(slots_, capacity_)) new (&slot) Entry{};
         for (const Entry &entry : old) {

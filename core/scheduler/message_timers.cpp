@@ -27,8 +27,8 @@ struct Entry {
 };
 
 Mutex mutex;
-WordTable<Entry> by_reference;
-WordTable<Entry> by_destination;  ///< The first of each list.
+[[clang::no_destroy]] WordTable<Entry> by_reference;
+[[clang::no_destroy]] WordTable<Entry> by_destination;  ///< The first of each list.
 
 /// Under the mutex. Null if it is not running.
 std::unique_ptr<MessageTimer> take(Word reference) {

@@ -1,5 +1,7 @@
 #include "core/scheduler/scheduler.hpp"
 
+#include <utility>
+
 #include "core/interpreter/machine.hpp"
 #include "core/process/lifetime.hpp"
 #include "core/process/reports.hpp"
@@ -79,8 +81,11 @@ class Scheduler {
         // Another process claimed and ended it while it was in the queue.
         if (process.is_dead) return release(process);
         work_left_ -= kWorkOfSwitch;
+        if (std::exchange(machine.out_of_memory, false)) refill_memory_reserve();
         process.handle_signals();
-        if (!process.is_exiting() && process.can_run()) {
+        if (machine.out_of_memory) {
+            process.stop = Stop::out_of_memory;
+        } else if (!process.is_exiting() && process.can_run()) {
             process.mailbox.has_news = false;
             process.stop = execute(process, kSliceReductions);
             ++totals_.context_switches;
@@ -109,7 +114,6 @@ class Scheduler {
         if (!process.is_exiting()) process.exit_with(ran_dry ? "killed"_atom : process.exit_reason());
         terminate(process);
         release(process);
-        if (machine.out_of_memory) refill_memory_reserve();
     }
 
     SchedulerTotals totals_;

@@ -1,5 +1,6 @@
 #include "core/scheduler/timer.hpp"
 
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -55,16 +56,19 @@ class TimerQueue {
     }
 
   private:
-    static void place(std::vector<Entry> &entries, std::size_t index, const Entry &entry) {
+    static void place(auto &entries, std::size_t index, const Entry &entry) {
         entries[index] = entry;
         entry.timer->index_ = index;
     }
     void add(Timer::State state, const Entry &entry) {
-        std::vector<Entry> &entries = state == Timer::dated ? dated_ : undated_;
-        entry.timer->index_ = entries.size();
         entry.timer->state_.store(state);
-        entries.push_back(entry);
-        if (state == Timer::dated) settle(dated_.size() - 1, entry);
+        if (state == Timer::dated) {
+            dated_.push_back(entry);
+            settle(dated_.size() - 1, entry);
+        } else {
+            entry.timer->index_ = undated_.size();
+            undated_.push_back(entry);
+        }
     }
     void remove_dated(std::size_t index) {
         const Entry last = dated_.back();
@@ -87,12 +91,12 @@ class TimerQueue {
 
     Mutex mutex_;
     std::vector<Entry> undated_;
-    std::vector<Entry> dated_;
+    std::deque<Entry> dated_;  ///< It grows by small blocks, for which there is a reserve.
     std::uint64_t last_serial_ = 0;
 };
 
 namespace {
-constinit TimerQueue timers;
+[[clang::no_destroy]] TimerQueue timers;
 }
 
 void Timer::start_after(std::int64_t duration, Action action, Word argument) {

@@ -153,7 +153,10 @@ fairness() ->
     Self = self(),
     Spinners = [spawn(fun Spin() -> Spin() end) || _ <- [1, 2, 3]],
     spawn_opt(fun() -> timer:sleep(5), Self ! low end, [{priority, low}]),
-    receive low -> [stop(Pid) || Pid <- Spinners] end.
+    receive low -> process_flag(priority, max) end,
+    Hog = spawn_opt(fun Spin() -> Spin() end, [{priority, high}]),
+    true = garbage_collect(hd(Spinners)),
+    [stop(Pid) || Pid <- Spinners ++ [Hog]].
 
 timers() ->
     Long = erlang:send_after(100000, self(), never),

@@ -33,17 +33,26 @@ large_messages() ->
     Terms = flush(),
     Echo ! stop.
 
+%% Without receive markers these calls would look at two billion messages.
 long_mailbox() ->
-    Server = spawn_link(fun Loop() ->
-        receive {From, Ref} -> From ! noise, From ! {Ref, done}, Loop(); stop -> ok end
-    end),
-    [self() ! N || N <- lists:seq(1, 100000)],
-    Call = fun() -> Ref = make_ref(), Server ! {self(), Ref}, receive {Ref, done} -> ok end end,
-    [Call() || _ <- lists:seq(1, 20000)],
+    Self = self(),
+    Server = spawn_link(fun Loop() -> receive {ask, Ref} -> Self ! {Ref, done}, Loop(); stop -> ok end end),
+    Ref = make_ref(),
+    spawn_link(fun() -> repeat(100000, fun() -> Self ! unread end), Self ! {Ref, sent} end),
+    await_mail(100001),
+    repeat(20000, fun() -> Call = make_ref(), Server ! {ask, Call}, receive {Call, done} -> ok end end),
     Marked = make_ref(),
-    self() ! {Marked, kept},
-    120000 = length([receive N when not is_tuple(N) -> N end || _ <- lists:seq(1, 120000)]),
+    Self ! {Marked, kept},
+    repeat(100000, fun() -> receive Oldest -> unread = Oldest end end),
+    receive {Ref, sent} -> ok end,
     receive {Marked, kept} -> Server ! stop end.
+
+await_mail(Count) ->
+    process_info(self(), message_queue_len) =:= {message_queue_len, Count}
+        orelse (erlang:yield() andalso await_mail(Count)).
+
+repeat(0, _) -> ok;
+repeat(Count, Fun) -> Fun(), repeat(Count - 1, Fun).
 
 destinations() ->
     register(signal_tests, self()),
