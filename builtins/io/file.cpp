@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/host/input.hpp"
 #include "core/process/process.hpp"
 
 namespace clause {
@@ -70,7 +71,9 @@ void File::close_files_of(Pid owner) {
     }
 }
 
-void File::input_ready() { wake(owner_); }
+void File::await_input() {
+    listen_for_input(descriptor(), *this, [](Resource &file) { wake(static_cast<File &>(file).owner_); });
+}
 
 Term make_reply(Heap &heap, HostError error) {
     charge_for_io();

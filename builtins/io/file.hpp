@@ -2,14 +2,13 @@
 #pragma once
 
 #include "core/builtin/builtin.hpp"
-#include "core/host/input.hpp"
 #include "core/host/mounts.hpp"
 #include "core/number/arithmetic.hpp"
 
 namespace clause {
 
 /// An open file. Only its owner uses it; it is closed when the owner ends or nothing refers to it.
-class File final : public ResourceOf<File>, private InputListener {
+class File final : public ResourceOf<File> {
   public:
     /// The resource, on `heap`.
     static Term adopt(Heap &heap, FileSystem &files, Descriptor descriptor, Pid owner);
@@ -19,7 +18,7 @@ class File final : public ResourceOf<File>, private InputListener {
     Descriptor descriptor() const { return descriptor_.load(); }
     HostError close();
     /// Wakes the owner when there is something to read.
-    void await_input() { listen_for_input(descriptor(), *this); }
+    void await_input();
 
   private:
     static constexpr Descriptor kClosed = -1;
@@ -28,7 +27,6 @@ class File final : public ResourceOf<File>, private InputListener {
         : files_(files), descriptor_(descriptor), owner_(owner) {}
     ~File() override { close(); }
     static void close_files_of(Pid owner);
-    void input_ready() override;
 
     FileSystem &files_;
     Atomic<Descriptor> descriptor_;

@@ -43,7 +43,7 @@ Result list_variables(Heap &heap) {
     return list.finish();
 }
 
-Term process_id(Heap &heap) { return heap.make_string(std::to_string(host().describe_system().process_id)); }
+Term process_id(Heap &heap) { return heap.make_string(std::to_string(system_description().process_id)); }
 
 Result set_signal(Context &context, Term name, Term option) {
     SignalAction action = SignalAction::report;

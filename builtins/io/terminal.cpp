@@ -5,6 +5,7 @@
 #include "builtins/io/file.hpp"
 #include "builtins/io/tables.hpp"
 #include "core/host/host.hpp"
+#include "core/host/input.hpp"
 #include "core/map/map.hpp"
 #include "core/process/process.hpp"
 #include "core/scheduler/scheduler.hpp"
@@ -17,7 +18,7 @@ constexpr int kBrokenPipeStatus = 141;
 constexpr std::int64_t kLargestRead = 1 << 14;
 
 /// Standard input, and one of the two outputs.
-class Terminal final : public ResourceOf<Terminal>, private InputListener {
+class Terminal final : public ResourceOf<Terminal> {
   public:
     explicit Terminal(Descriptor output) : output(output) {}
 
@@ -26,20 +27,21 @@ class Terminal final : public ResourceOf<Terminal>, private InputListener {
         tag_ = tag.number();
     }
     /// Has the reader try to read. It does so only when a process has asked for input.
-    void input_ready() override {
-        if (!try_retain()) return;
+    void notify_reader() {
+        retain();
         Heap arena;
         send_message(reader_, reader_,
                      arena.tuple("select"_atom, arena.adopt_resource(*this), arena.make_reference(tag_),
                                  "ready_input"_atom));
     }
-    void await_input() { listen_for_input(kStandardInput, *this); }
+    void await_input() {
+        listen_for_input(kStandardInput, *this,
+                         [](Resource &terminal) { static_cast<Terminal &>(terminal).notify_reader(); });
+    }
 
     const Descriptor output;
 
   private:
-    ~Terminal() override { stop_listening(*this); }
-
     Pid reader_ = Pid::from_number(0);
     Word tag_ = 0;
 };
@@ -73,7 +75,7 @@ Atom encoding(Terminal & /*terminal*/) { return "utf8"_atom; }
 
 Atom select_input(Process &process, Terminal &terminal, Reference tag) {
     terminal.set_reader(process.pid(), tag);
-    terminal.input_ready();
+    terminal.notify_reader();
     return "ok"_atom;
 }
 
@@ -88,7 +90,7 @@ Result read_input(Heap &heap, Terminal &terminal, Term /*tag*/, std::int64_t wan
     }
     // The reader would crash on any other error.
     if (count.value() <= 0) return heap.tuple("error"_atom, "closed"_atom);
-    terminal.input_ready();
+    terminal.notify_reader();
     charge_for_io(count.value());
     return make_ok(heap, make_binary(heap, {buffer, std::size_t(count.value())}));
 }

@@ -40,10 +40,10 @@ Term count(Heap &heap) {
 
 Term nothing(Heap & /*heap*/) { return Term::nil(); }
 
-Term processors(Heap & /*heap*/) { return Term::small(host().describe_system().processors); }
+Term processors(Heap & /*heap*/) { return Term::small(system_description().processors); }
 
 Term os_version(Heap &heap) {
-    const SystemDescription system = host().describe_system();
+    const SystemDescription &system = system_description();
     return heap.tuple(Term::small(system.version[0]), Term::small(system.version[1]),
                       Term::small(system.version[2]));
 }
@@ -133,7 +133,7 @@ constexpr Fact kFacts[] = {
     {"os_system_time_source",
      [](Heap &heap) { return time_source(heap, "host_system_clock"_atom, host().system_nanoseconds()); }},
     {"os_type",
-     [](Heap &heap) -> Term { return heap.tuple("unix"_atom, Atom::intern(host().describe_system().name)); }},
+     [](Heap &heap) -> Term { return heap.tuple("unix"_atom, Atom::intern(system_description().name)); }},
     {"os_version", os_version},
     {"otp_release", [](Heap &heap) { return heap.make_string(std::to_string(kRelease)); }},
     {"port_count", integer<0>},
@@ -153,7 +153,7 @@ constexpr Fact kFacts[] = {
     {"start_time", integer<0>},
     {"system_architecture",
      [](Heap &heap) {
-         return heap.make_string(std::string(kProcessor) + "-unknown-" + host().describe_system().name);
+         return heap.make_string(std::string(kProcessor) + "-unknown-" + system_description().name);
      }},
     {"system_version", system_version},
     {"taints", nothing},

@@ -115,7 +115,8 @@ void spawn_first_processes(const CommandLine &line) {
     }
     spawn_system_process("erl_init"_atom, "start"_atom, arena.list({"init"_atom, arguments.finish()}));
     spawn_system_process("erts_code_purger"_atom, "start"_atom, Term::nil());
-    const Term collector = spawn_system_process("erts_literal_area_collector"_atom, "start"_atom, Term::nil());
+    const Term collector =
+        spawn_system_process("erts_literal_area_collector"_atom, "start"_atom, Term::nil());
     if (!collector.is_none()) set_literal_collector(Pid(collector));
 }
 

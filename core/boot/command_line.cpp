@@ -207,7 +207,7 @@ void CommandLine::fail(std::string message) {
 Words CommandLine::init_arguments() const {
     Words arguments;
     if (script) {
-        arguments = {"-noshell", "-boot", "no_dot_erlang"};
+        arguments = {"-noshell", "-boot", "$ROOT/no_dot_erlang"};
     } else if (emulator.stresses_collector) {
         arguments = {"-s", "clause_script", "begin_program", "--"};
     }

@@ -9,6 +9,11 @@ const char *name_of(HostError error) {
     return std::size_t(error) < std::size(kNames) ? kNames[std::size_t(error)] : "unknown";
 }
 
+const SystemDescription &system_description() {
+    static const SystemDescription description = host().describe_system();
+    return description;
+}
+
 HostError Host::print(Descriptor stream, std::string_view text) {
     return write_all(stream, {reinterpret_cast<const std::uint8_t *>(text.data()), text.size()}, kAtPosition);
 }

@@ -74,4 +74,7 @@ class Host : public FileSystem {
 
 Host &host();
 
+/// The host is asked only once: every operation on a file name calls os:type/0.
+const SystemDescription &system_description();
+
 }  // namespace clause

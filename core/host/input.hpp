@@ -2,22 +2,16 @@
 #pragma once
 
 #include "core/host/file_system.hpp"
+#include "core/memory/shared_object.hpp"
 
 namespace clause {
 
-class InputListener {
-  public:
-    /// Called between steps. The input may be gone again by the time it is read.
-    virtual void input_ready() = 0;
+/// Called between steps. The input may be gone again by the time it is read.
+using InputHandler = void (*)(Resource &listener);
 
-  protected:
-    ~InputListener() = default;
-};
+/// Asks for one call of `handler`, and keeps `listener` alive until then. It replaces an earlier request.
+void listen_for_input(Descriptor stream, Resource &listener, InputHandler handler);
 
-/// Asks for one call of input_ready. Asking again before it has come changes nothing.
-void listen_for_input(Descriptor stream, InputListener &listener);
-
-/// After this, `listener` may be destroyed.
-void stop_listening(InputListener &listener);
+void stop_listening(Resource &listener);
 
 }  // namespace clause

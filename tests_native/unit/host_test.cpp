@@ -37,7 +37,7 @@ TEST(CommandLine, LeavesAScriptItsArguments) {
     const CommandLine line = parse({"tool -extra +S --help", "-pa a"});
     EXPECT_EQ(line.request, CommandLine::Request::run);
     EXPECT_EQ(line.init_arguments(),
-              split_words("-noshell -boot no_dot_erlang -pa a -- -s clause_script start "
+              split_words("-noshell -boot $ROOT/no_dot_erlang -pa a -- -s clause_script start "
                           "-extra tool -extra +S --help"));
 }
 
