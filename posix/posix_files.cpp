@@ -97,7 +97,7 @@ Outcome PosixFiles::read(Descriptor file, std::span<std::uint8_t> buffer, std::i
     // Standard input is shared with other programs, so it must be left in blocking mode.
     if (file == kStandardInput) {
         static const bool can_block = !is_regular(kStandardInput);
-        if (can_block && !is_ready(file, POLLIN, 0)) return HostError::eagain;
+        if (can_block && !is_ready(file, POLLIN, kShortestPollMilliseconds)) return HostError::eagain;
     }
     return outcome_of(::read(file, buffer.data(), buffer.size()));
 }

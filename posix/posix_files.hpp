@@ -4,8 +4,12 @@
 #include <sys/stat.h>
 
 #include "core/host/host.hpp"
+#include "core/support/target.hpp"
 
 namespace clause {
+
+/// Given no time at all, node:wasi reports only that the time is up, whatever else is ready.
+inline constexpr int kShortestPollMilliseconds = kIsWasm ? 1 : 0;
 
 /// The error in errno.
 HostError last_error();

@@ -18,8 +18,8 @@ extern "C" char **environ;  // NOLINT(*-redundant-declaration): wasi-libc declar
 namespace clause {
 namespace {
 
-/// How long input and signals may go unnoticed while processes are busy.
-constexpr std::int64_t kStepNanoseconds = 2 * kNanosecondsPerMillisecond;
+/// How long input and signals may go unnoticed while processes are busy. It is long beside a poll.
+constexpr std::int64_t kStepNanoseconds = (2 + 30 * kShortestPollMilliseconds) * kNanosecondsPerMillisecond;
 /// WASI cannot wait without a limit for nothing.
 constexpr std::int64_t kLongestSleep = 3600 * kNanosecondsPerSecond;
 
@@ -50,9 +50,12 @@ void PosixHost::wait_for_events(std::int64_t nanoseconds) {
         requests = watched_;
     }
     if (requests.empty() && milliseconds == 0) return;
-    // If the streams cannot be polled, reading them shows why.
-    const bool has_failed = poll(requests.data(), requests.size(), milliseconds) < 0 && errno != EINTR;
+    const int timeout = std::max(milliseconds, kShortestPollMilliseconds);
+    const std::int64_t start = monotonic_nanoseconds();
+    const bool has_failed = poll(requests.data(), requests.size(), timeout) < 0 && errno != EINTR;
+    slept_nanoseconds_ += monotonic_nanoseconds() - start;
     for (const pollfd &request : requests) {
+        // If the streams cannot be polled, reading them shows why.
         if (request.revents == 0 && !has_failed) continue;
         forget(request.fd);
         handle_input(request.fd);

@@ -27,6 +27,7 @@ class PosixHost : public PosixFiles {
     ~PosixHost() = default;
 
     static std::int64_t read_clock(clockid_t clock);
+    std::int64_t slept_nanoseconds() const { return slept_nanoseconds_; }
     /// A watched stream has become ready, and is no longer watched.
     virtual void handle_input(Descriptor stream);
 
@@ -36,6 +37,7 @@ class PosixHost : public PosixFiles {
 
     Mutex watched_mutex_;
     std::vector<pollfd> watched_;
+    std::int64_t slept_nanoseconds_ = 0;
 };
 
 }  // namespace clause

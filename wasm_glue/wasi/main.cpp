@@ -15,8 +15,8 @@ class WasiHost final : public PosixHost {
         __wasi_timestamp_t used = 0;
         if (__wasi_clock_time_get(__WASI_CLOCKID_PROCESS_CPUTIME_ID, 1, &used) == 0)
             return std::int64_t(used);
-        // Wasmtime has no such clock.
-        return monotonic_nanoseconds() - started_;
+        // Wasmtime has no such clock. The time awake comes nearest.
+        return monotonic_nanoseconds() - started_ - slept_nanoseconds();
     }
     SystemDescription describe_system() override { return {"wasi", {0, 1, 0}, 1, 1}; }
     HostError set_permissions(const char *path, std::uint32_t /*mode*/) override { return refuse(path); }
