@@ -13,6 +13,9 @@
 start() ->
     process_flag(trap_exit, false),
     [File | Arguments] = init:get_plain_arguments(),
+    %% init gives a tuple for an argument that it cannot decode.
+    is_list(File) orelse
+        stop(?UNREADABLE_STATUS, "The file's name is not UTF-8; rename it, or give the flag +fnl", []),
     %% In a process of its own, so that the program inherits neither its garbage nor its messages.
     Starter = self(),
     Loader = spawn_link(fun() -> Starter ! {self(), load(File)} end),

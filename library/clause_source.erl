@@ -9,7 +9,7 @@
 %% The first of EntryPoints that the source defines is exported.
 -spec compile(file:filename(), binary(), [function_name()]) -> {ok, module(), binary()} | error.
 compile(File, Bytes, EntryPoints) ->
-    {FirstLine, Source} = skip_shebang(without_byte_order_mark(Bytes)),
+    {FirstLine, Source} = skip_shebang(with_plain_line_ends(without_byte_order_mark(Bytes))),
     case decode(Source) of
         {ok, Text} ->
             {Forms, Features} = preprocess(File, FirstLine, Text),
@@ -32,14 +32,17 @@ without_byte_order_mark(Bytes) ->
         _ -> Rest
     end.
 
+%% A string of several lines then means the same however the file was saved.
+-spec with_plain_line_ends(binary()) -> binary().
+with_plain_line_ends(Bytes) ->
+    binary:replace(Bytes, [<<"\r\n">>, <<"\r">>], <<"\n">>, [global]).
+
 -spec skip_shebang(binary()) -> {pos_integer(), binary()}.
 skip_shebang(<<"#!", _/binary>> = Bytes) -> {2, iolist_to_binary(tl(binary:split(Bytes, <<"\n">>)))};
 skip_shebang(Bytes) -> {1, Bytes}.
 
-%% Line ends become "\n", so that a string of several lines means the same however the file was saved.
 -spec decode(binary()) -> {ok | error, string()}.
-decode(Bytes) ->
-    Source = binary:replace(Bytes, [<<"\r\n">>, <<"\r">>], <<"\n">>, [global]),
+decode(Source) ->
     Encoding = case epp:read_encoding_from_binary(Source) of
                    none -> utf8;
                    Declared -> Declared
