@@ -7,6 +7,8 @@
 
 -define(APPLICATIONS, [erts, kernel, stdlib, compiler, syntax_tools, parsetools, eunit, crypto]).
 -define(BOOT_FILES, ["start.boot", "start_clean.boot", "no_dot_erlang.boot"]).
+%% Large, and among the first that OTP loads, although booting does not call them.
+-define(DEFERRED_MODULES, [erl_eval, erl_lint, erl_parse]).
 %% What the loader reads, and Attr for module_info(attributes).
 -define(KEPT_CHUNKS, ["AtU8", "Code", "StrT", "ImpT", "ExpT", "FunT", "LitT", "Meta", "Recs", "Line", "Type",
                       "Attr"]).
@@ -55,6 +57,7 @@ application_paths(Root, Application) ->
 pack_file({Path, File}, Uncompressed) ->
     Contents = case filename:extension(File) of
                    ".beam" -> strip(read(File), kept_chunks(Path));
+                   ".boot" -> trim_boot_script(read(File));
                    _ -> read(File)
                end,
     Data = case lists:member(filename:basename(Path), Uncompressed) of
@@ -62,6 +65,16 @@ pack_file({Path, File}, Uncompressed) ->
                false -> deflate_if_smaller(Contents)
            end,
     {unicode:characters_to_binary(Path), Data, byte_size(Contents)}.
+
+%% What follows kernel_load_completed is loaded on first use, except in embedded mode.
+-spec trim_boot_script(binary()) -> binary().
+trim_boot_script(Boot) ->
+    {script, Name, Commands} = binary_to_term(Boot),
+    Trim = fun({primLoad, Modules}) -> [{primLoad, Modules -- ?DEFERRED_MODULES}];
+              ({kernel_load_completed} = Mark) -> [Mark, {primLoad, ?DEFERRED_MODULES}];
+              (Command) -> [Command]
+           end,
+    term_to_binary({script, Name, lists:flatmap(Trim, Commands)}, [deterministic]).
 
 %% OTP preloads its modules without lines, so that stack traces show none for them.
 -spec kept_chunks(string()) -> [string()].
