@@ -19,7 +19,7 @@ environment() ->
     [badarg = failure(os, putenv, Arguments) || Arguments <- [["A=", "b"], ["A", [0]], [a, "b"], [<<"A">>, "b"]]],
     badarg = failure(os, getenv, [[$A | $B]]),
     true = list_to_integer(os:getpid()) > 0,
-    true = lists:suffix("os_tests.erl", escript:script_name()),
+    "os_tests" = filename:rootname(filename:basename(escript:script_name())),
     ok.
 
 signals() ->
