@@ -104,8 +104,9 @@ std::optional<CompiledCounts> compile_module(const Module &module) {
         }
         CompiledCounts counts{};
         for (const Function &function : module.functions) {
-            if (function.builtin == nullptr)
-                ++(function.decoded->is_refused ? counts.refused : counts.compiled);
+            // One that a builtin replaces is compiled code already.
+            const bool is_refused = function.builtin == nullptr && function.decoded->is_refused;
+            ++(is_refused ? counts.refused : counts.compiled);
         }
         return counts;
     }
