@@ -26,6 +26,23 @@ describe.each([...COMMANDS, ...tiers])("on $name", (target) => {
   });
 });
 
+function residentBytes({ pid }) {
+  return 1024 * Number(/^VmRSS:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]);
+}
+
+test.each(COMMANDS)("a million idle processes take at most 700 bytes each on $name", async (target) => {
+  const count = 1_000_000;
+  await withFixture(target, "scheduling", ["crowd", String(count)], async (child) => {
+    await readUntil(child.stdout, "before\n");
+    const before = residentBytes(child);
+    child.stdin.write("go\n");
+    await readUntil(child.stdout, "idle\n");
+    expect((residentBytes(child) - before) / count).toBeLessThanOrEqual(700);
+    child.stdin.write("end\n");
+    expect((await outcomeOf(child)).status).toBe(0);
+  });
+});
+
 /** The main thread's state, and how often it has been switched out. */
 function activityOf({ pid }) {
   return readFileSync(`/proc/${pid}/status`, "utf8")

@@ -4,18 +4,7 @@ import { basename } from "node:path";
 import { inProject } from "../../tools/targets/paths.js";
 
 /** These need parts of OTP that Clause does not have yet. */
-const UNSUPPORTED = new Set([
-  "crypto_vault",
-  "hot_reload",
-  "ledger_dets",
-  "library_qlc",
-  "link_checker",
-  "log_archive",
-  "native_records",
-  "shared_metrics",
-  "signed_badge",
-  "stock_ets",
-]);
+const UNSUPPORTED = new Set(["crypto_vault", "link_checker", "log_archive", "signed_badge"]);
 
 export const BEAM_DIRECTORY = inProject("build/tests");
 
