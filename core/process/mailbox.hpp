@@ -59,6 +59,9 @@ class Mailbox {
     [[nodiscard]] bool move_all_to(Heap &heap);
     void trace_roots(Collector &collector);
 
+    /// Whether a wait should end. Unseen mail is no reason: a receive that only waits never looks at any.
+    bool has_news = false;
+
   private:
     struct Bookmarks;
 
@@ -79,10 +82,6 @@ class Mailbox {
     Bookmarks *bookmarks_ = nullptr;
     std::uint32_t size_ = 0;
     bool must_rescan_ = false;  ///< A priority message has come in ahead of the position.
-
-  public:
-    /// Whether a wait should end. Unseen mail is no reason: a receive that only waits never looks at any.
-    bool has_news = false;
 };
 
 }  // namespace clause

@@ -14,36 +14,36 @@ Word next_number = 0;
 
 bool ProcessTable::add(Process &process) {
     const Lock lock(table_mutex);
-    if (process_count == kLimit || (process_count >= capacity_ / 4 * 3 && !grow())) return false;
+    if (process_count == kLimit || (process_count >= slot_count / 4 * 3 && !grow())) return false;
     ++process_count;
-    while (slots_[next_number & (capacity_ - 1)] != nullptr) ++next_number;
+    while (slots[next_number & (slot_count - 1)] != nullptr) ++next_number;
     process.pid_ = Pid::from_number(next_number);
     const Lock slot_lock(lock_of(process.pid()));
-    slots_[next_number++ & (capacity_ - 1)] = &process;
+    slots[next_number++ & (slot_count - 1)] = &process;
     return true;
 }
 
 bool ProcessTable::grow() {
-    const std::span old(slots_, capacity_);
-    const std::size_t capacity = capacity_ * 2;
-    auto **slots = static_cast<Process **>(try_allocate_memory(capacity * sizeof(Process *)));
-    if (slots == nullptr) return false;
-    std::fill_n(slots, capacity, nullptr);
+    const std::span old(slots, slot_count);
+    const std::size_t capacity = slot_count * 2;
+    auto **larger = static_cast<Process **>(try_allocate_memory(capacity * sizeof(Process *)));
+    if (larger == nullptr) return false;
+    std::fill_n(larger, capacity, nullptr);
     for (Process *process : old) {
-        if (process != nullptr) slots[process->pid().number() & (capacity - 1)] = process;
+        if (process != nullptr) larger[process->pid().number() & (capacity - 1)] = process;
     }
-    for (Mutex &mutex : locks_) mutex.lock();
-    slots_ = slots;
-    capacity_ = capacity;
-    for (Mutex &mutex : locks_) mutex.unlock();
-    if (old.data() != first_slots_) free_memory(old.data());
+    for (Mutex &mutex : locks) mutex.lock();
+    slots = larger;
+    slot_count = capacity;
+    for (Mutex &mutex : locks) mutex.unlock();
+    if (old.data() != first_slots) free_memory(old.data());
     return true;
 }
 
 void ProcessTable::remove(const Process &process) {
     const Lock lock(table_mutex);
     const Lock slot_lock(lock_of(process.pid()));
-    slots_[process.pid().number() & (capacity_ - 1)] = nullptr;
+    slots[process.pid().number() & (slot_count - 1)] = nullptr;
     --process_count;
 }
 
@@ -56,7 +56,7 @@ std::vector<Pid> ProcessTable::list() {
     const Lock lock(table_mutex);
     std::vector<Pid> pids;
     pids.reserve(process_count);
-    for (const Process *process : std::span(slots_, capacity_)) {
+    for (const Process *process : std::span(slots, slot_count)) {
         if (process != nullptr) pids.push_back(process->pid());
     }
     return pids;

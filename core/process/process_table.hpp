@@ -11,10 +11,10 @@ class ProcessTable {
   public:
     static constexpr std::size_t kLimit = std::size_t{1} << 20;
 
-    static Mutex &lock_of(Pid pid) { return locks_[pid.number() % kLocks]; }
+    static Mutex &lock_of(Pid pid) { return locks[pid.number() % kLocks]; }
     /// Under the lock of `pid`. Null if there is none.
     static Process *find(Pid pid) {
-        Process *process = slots_[pid.number() & (capacity_ - 1)];
+        Process *process = slots[pid.number() & (slot_count - 1)];
         return process != nullptr && process->pid() == pid ? process : nullptr;
     }
 
@@ -31,10 +31,10 @@ class ProcessTable {
 
     static bool grow();
 
-    static inline constinit Mutex locks_[kLocks];
-    static inline constinit Process *first_slots_[kFirstCapacity]{};
-    static inline constinit Process **slots_ = first_slots_;
-    static inline constinit std::size_t capacity_ = kFirstCapacity;
+    static inline constinit Mutex locks[kLocks];
+    static inline constinit Process *first_slots[kFirstCapacity]{};
+    static inline constinit Process **slots = first_slots;
+    static inline constinit std::size_t slot_count = kFirstCapacity;
 };
 
 }  // namespace clause

@@ -107,8 +107,9 @@ void on_unlink(Process &process, Term peer) {
 
 void on_unlink_done(Process &process, Term peer) {
     Bond *link = process.bonds.find(Bond::link_key(peer));
-    if (link != nullptr && link->count != 0 && --link->count == 0 && !link->is_active)
-        process.bonds.erase(*link);
+    if (link == nullptr || link->count == 0) return;
+    --link->count;
+    if (link->count == 0 && !link->is_active) process.bonds.erase(*link);
 }
 
 void on_quiet_signal(Process &process, const Signal &signal) {

@@ -58,14 +58,17 @@ flags() ->
 
 information() ->
     Self = self(),
-    Pid = spawn(fun() -> put(key, "value"), proc_lib:set_label(label), Self ! ready, timer:sleep(infinity) end),
+    Pid = spawn(fun() ->
+        put(key, "value"), proc_lib:set_label(label), Self ! ready, timer:sleep(infinity)
+    end),
     receive ready -> await_status(Pid, waiting) end,
     Pid ! {unread, "mail"},
     Expected = [{message_queue_len, 1}, {messages, [{unread, "mail"}]}, {{dictionary, key}, "value"},
                 {label, label}, {current_function, {timer, sleep, 1}}, {initial_call, {erlang, apply, 2}},
                 {parent, Self}, {trap_exit, false}, {registered_name, []}, {links, []}],
     Expected = process_info(Pid, [Item || {Item, _} <- Expected]),
-    [{current_function, {?MODULE, information, 0}}, {initial_call, _}, {status, running} | _] = process_info(Self),
+    [{current_function, {?MODULE, information, 0}}, {initial_call, _}, {status, running} | _] =
+        process_info(Self),
     [{Item, _} = process_info(Who, Item)
      || Who <- [Self, Pid],
         Item <- [async_dist, backtrace, binary, catchlevel, current_location, current_stacktrace,
@@ -77,7 +80,8 @@ information() ->
     true = After > Before + 1000,
     exit(Pid, kill),
     undefined = process_info(Pid, status),
-    [badarg = error_of(process_info, Arguments) || Arguments <- [[Self, x], [Self, [status | x]], [x], [Pid, x]]].
+    [badarg = error_of(process_info, Arguments)
+     || Arguments <- [[Self, x], [Self, [status | x]], [x], [Pid, x]]].
 
 listing() ->
     Pids = [idle() || _ <- lists:seq(1, 3000)],
@@ -125,8 +129,8 @@ heap_limit() ->
     Limit = {max_heap_size, #{size => 50000, error_logger => false}},
     Grow = fun Grow(List) -> Grow([List | List]) end,
     {_, Greedy} = spawn_opt(fun() -> Grow([]) end, [Limit, monitor]),
-    {_, Modest} = spawn_opt(fun() -> lists:foreach(fun(N) -> lists:seq(N, N + 500) end, lists:seq(1, 2000)) end,
-                            [Limit, monitor]),
+    Churn = fun() -> lists:foreach(fun(N) -> lists:seq(N, N + 500) end, lists:seq(1, 2000)) end,
+    {_, Modest} = spawn_opt(Churn, [Limit, monitor]),
     [killed, normal] = [receive {'DOWN', Ref, _, _, Reason} -> Reason end || Ref <- [Greedy, Modest]].
 
 suspension() ->
@@ -177,7 +181,8 @@ timers() ->
 
 timer_order() ->
     Base = erlang:monotonic_time(millisecond) + 100,
-    Timers = [{N, erlang:send_after(Base + N, self(), N, [{abs, true}])} || K <- lists:seq(0, 40), N <- [K * 17 rem 41]],
+    Timers = [{N, erlang:send_after(Base + N, self(), N, [{abs, true}])}
+              || K <- lists:seq(0, 40), N <- [K * 17 rem 41]],
     [erlang:cancel_timer(Timer) || {N, Timer} <- Timers, N rem 2 =:= 1],
     Even = lists:seq(0, 40, 2),
     Even = [receive N when N rem 2 =:= 0 -> N end || _ <- Even].
