@@ -150,6 +150,7 @@ constexpr Fact kFacts[] = {
     {"sequential_tracer",
      [](Heap &heap) -> Term { return heap.tuple("sequential_tracer"_atom, "false"_atom); }},
     {"smp_support", atom<"true">},
+    {"snifs", nothing},
     {"start_time", integer<0>},
     {"system_architecture",
      [](Heap &heap) {
