@@ -9,20 +9,19 @@ const stressed = (target) => withFlags(target, "--gc-stress");
 // Compiling a program's source takes longer than running it, so most rows get OTP's .beam file.
 const QUICK = {
   source: [native, node],
-  beam: [wasi, interpreted, compiled, stressed(native)],
+  beam: [stressed(native), wasi, interpreted, compiled],
 };
 const LONG = {
   source: [wasi, interpreted, compiled, ...SANITIZED],
   beam: [node, wasi, interpreted, compiled, ...SANITIZED].map(stressed),
 };
 
-const rows = (FULL ? [QUICK, LONG] : [QUICK]).flatMap((matrix) =>
-  Object.entries(matrix).flatMap(([form, targets]) => targets.map((target) => [target.name, form, target])),
-);
+const cases = (FULL ? [QUICK, LONG] : [QUICK])
+  .flatMap(Object.entries)
+  .flatMap(([form, targets]) => targets.map((target) => ({ form, target })))
+  .flatMap((row) => PROGRAMS.map((program) => ({ ...row, program })));
 
-describe.each(rows)("%s, from %s:", (_, form, target) => {
-  test.concurrent.each(PROGRAMS)("$name", async (program) => {
-    const outcome = await run(target, [program[form]], { input: program.input });
-    expect(outcome).toEqual(success(program.output));
-  });
+test.concurrent.each(cases)("$target.name, from $form: $program.name", async ({ target, form, program }) => {
+  const outcome = await run(target, [program[form]], { input: program.input });
+  expect(outcome).toEqual(success(program.output));
 });

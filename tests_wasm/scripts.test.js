@@ -124,6 +124,8 @@ describe.each([...COMMANDS, ...SANITIZED])("on $name", (target) => {
     ["a byte order mark", "app.erl", `\uFEFF${plain}`, "{3,[]}\n"],
     ["CRLF line ends", "app.erl", plain.replaceAll("\n", "\r\n"), "{3,[]}\n"],
     ["a shebang line", "app.erl", SHEBANG + plain, "{4,[]}\n"],
+    ["a shebang and CR line ends", "app.erl", (SHEBANG + plain).replaceAll("\n", "\r"), "{4,[]}\n"],
+    ["UTF-16 text", "app.erl", Buffer.from(`\uFEFF${accented}`, "utf16le"), "[233]\n"],
     ["UTF-8 text", "app.erl", accented, "[233]\n"],
     ["Latin-1 text", "app.erl", Buffer.from(`%% coding: latin-1\n${accented}`, "latin1"), "[233]\n"],
     ["an odd path", "a dir/é 'x' $y;/app.erl", plain, "{3,[]}\n"],
@@ -132,6 +134,14 @@ describe.each([...COMMANDS, ...SANITIZED])("on $name", (target) => {
     ["a shebang and no extension", "tool", `${SHEBANG}${SHOW}\n`, "{2,[]}\n"],
   ])("a file with %s runs", async (_, name, source, output) => {
     expect(await runSource(name, source)).toEqual(success(output));
+  });
+
+  test.concurrent.each([
+    ["Latin-1 text that does not say so", Buffer.from(accented, "latin1"), /app\.erl:3: .*coding: latin-1/],
+    ["the name of a loaded OTP module", moduleOf("lists", "main/1", SHOW), /lists is a module of Erlang/],
+  ])("a file with %s is refused", async (_, source, cause) => {
+    const outcome = await runSource("app.erl", source);
+    expect(outcome).toEqual({ status: 127, stdout: "", stderr: expect.stringMatching(cause) });
   });
 
   test.concurrent("includes are found beside the source and in OTP", async () => {

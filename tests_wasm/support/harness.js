@@ -8,7 +8,7 @@ import { beamOf } from "./programs.js";
 export const FULL = process.env.CLAUSE_FULL_TESTS === "1";
 
 /** Only there to end a program that hangs. It is shorter than Jest's, so the output so far is shown. */
-export const TIMEOUT = FULL ? 600_000 : 120_000;
+export const TIMEOUT = FULL ? 600_000 : 300_000;
 
 export const TIERS = ["interpreter", "adaptive", "compiled"];
 

@@ -51,7 +51,10 @@ key_of() {
 lint_file() {
     local file=$1 preset=$2 key=$3 flags
     mapfile -t flags < <(xargs -a "$(analysis_flags_of "$preset")" printf '%s\n')
-    if clang-tidy --quiet --config-file=.clang-tidy "$file" -- "${flags[@]}" >"$reports/$key" 2>&1; then
+    local options=(--quiet --config-file=.clang-tidy)
+    # The wasm targets have one thread, so their statics need no guard against races.
+    [[ $preset == native ]] || options+=(--checks=-bugprone-dynamic-static-initializers)
+    if clang-tidy "${options[@]}" "$file" -- "${flags[@]}" >"$reports/$key" 2>&1; then
         rm "$reports/$key"
         # The file may have been edited meanwhile.
         if [[ $(key_of "$file" "$preset") == "$key" ]]; then touch "$passes/$key"; fi
