@@ -51,7 +51,7 @@ Result raise_with_trace(Heap &heap, Term kind, Term reason, Term trace) {
     for (unsigned count = 0; trace.is_cons(); trace = trace.tail(), ++count) {
         const Term frame = complete_frame(heap, trace.head());
         if (frame.is_none()) return "badarg"_atom;
-        if (count < backtrace_depth()) frames.add(frame);
+        if (count == 0 || count < backtrace_depth()) frames.add(frame);
     }
     if (!trace.is_nil() || !is_exception_kind(kind)) return "badarg"_atom;
     return raise(

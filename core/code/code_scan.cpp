@@ -52,7 +52,8 @@ class Scan {
         const auto &operands = reader_.operands;
         switch (reader_.opcode) {
             case label:
-                if (operands[0].value != ++last_label_ || last_label_ >= module_.label_count)
+                ++last_label_;
+                if (operands[0].value != last_label_ || last_label_ >= module_.label_count)
                     return "labels out of order";
                 label_start_ = start;
                 is_after_label_ = true;

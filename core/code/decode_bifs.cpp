@@ -144,7 +144,10 @@ void Decoder::expand_length(const Instruction &general, Operand list) {
     const std::int64_t live = number(1);
     require(Word(live) < kXRegisters);
     if (!is_valid_) return;
-    const Label fail = general.fail != 0 ? general.fail : raising_label(general, {&list, 1});
+    // The builtin would trap on its way to the end of a long list.
+    Instruction refusal = general;
+    refusal.helper = [](Context & /*context*/, const Term * /*operands*/) { return badarg(); };
+    const Label fail = general.fail != 0 ? general.fail : raising_label(refusal, {&list, 1});
     const Label done = new_label();
     const std::size_t first = result_.instructions.size();
     move(list, Operand::x(live));

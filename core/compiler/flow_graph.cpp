@@ -30,10 +30,10 @@ FlowGraph::FlowGraph(const DecodedFunction &function, Variant variant)
 
 std::span<const Instruction> FlowGraph::instructions(Label label) const {
     const auto first = function_.instructions.begin() + function_.labels[label].position + 1;
-    auto last = first;
-    while (last != function_.instructions.end() && last->opcode != Opcode::label && !(last++)->ends_flow()) {
-    }
-    return {first, last};
+    const auto last = std::find_if(first, function_.instructions.end(), [](const Instruction &instruction) {
+        return instruction.opcode == Opcode::label || instruction.ends_flow();
+    });
+    return {first, last->opcode == Opcode::label ? last : last + 1};
 }
 
 Label FlowGraph::fallthrough(Label label) const {
@@ -108,7 +108,8 @@ void FlowGraph::sort() {
             order_.push_back(ready.top());
             ready.pop();
             for_each_successor(order_.back(), [&](Label next) {
-                if (waiting_for[next] != 0 && --waiting_for[next] == 0) ready.push(next);
+                if (waiting_for[next] == 0) return;
+                if (--waiting_for[next] == 0) ready.push(next);
             });
         }
         // What is left is behind a cycle, which only hand-written code has. A root breaks it.

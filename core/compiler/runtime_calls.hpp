@@ -21,9 +21,8 @@ struct RuntimeLayout {
     static constexpr std::uint32_t kNurseryWords = kHeap + offsetof(Heap, nursery_.words);
     static constexpr std::uint32_t kStackTop = offsetof(Context, stack) + offsetof(Stack, top);
     static constexpr std::uint32_t kPc = offsetof(Context, pc);
+    static constexpr std::uint32_t kBlobCapacity = offsetof(SharedObject, footprint_);
 #pragma clang diagnostic pop
-    /// A shared object ends in its footprint.
-    static constexpr std::uint32_t kBlobCapacity = sizeof(SharedObject) - sizeof(std::size_t);
 };
 
 /// The depth of wasm calls is bounded through the Erlang stack: compiled code may add this many words to it

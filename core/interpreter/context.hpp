@@ -88,11 +88,12 @@ class Context : public RootSet {
     /// the next slice's, and the process runs on without unwinding its compiled code.
     virtual std::int32_t renew_slice() { return 0; }
 
-    /// Where it goes on, and with how many X registers.
+    /// Where it goes on.
     const Op *pc = nullptr;
-    unsigned live = 0;
     /// The builtin that has trapped, until it ends.
     const BuiltinEntry *builtin = nullptr;
+    /// How many X registers it goes on with.
+    unsigned live = 0;
 
   protected:
     ~Context();
@@ -101,8 +102,8 @@ class Context : public RootSet {
     friend class Transfer;
     static constexpr unsigned kInlineSaved = 3;
 
-    Term *saved_ = inline_saved_;  ///< The live X registers while it is not running.
     unsigned saved_capacity_ = kInlineSaved;
+    Term *saved_ = inline_saved_;  ///< The live X registers while it is not running.
     Term inline_saved_[kInlineSaved]{};
     struct Trap *trap_ = nullptr;
     TrapState *trap_state_ = nullptr;

@@ -100,8 +100,8 @@ Term capture_trace(Context &context, const Exception &exception, const Origin &o
     fields[kFrames] = Term::nil();
     fields[kArguments] = exception.arguments.is_list() ? exception.arguments : Term("undefined"_atom);
     fields[kDetails] = exception.details;
-    std::size_t depth = backtrace_depth();
-    if (exception.blames_builtin && origin.builtin != nullptr && depth > 0) {
+    std::size_t depth = std::max(backtrace_depth(), 1U);
+    if (exception.blames_builtin && origin.builtin != nullptr) {
         fields[kFrames] = context.heap.list(
             {builtin_frame(context.heap, *origin.builtin, origin.arguments, exception.cause)});
         --depth;

@@ -44,7 +44,7 @@ void add_with_callees(Unit &unit, Function &root) {
     }
 }
 
-void compile_warm_code(Function &hot) {
+[[maybe_unused]] void compile_warm_code(Function &hot) {
     Unit unit;
     for (tiering.warm.push_back(&hot); !tiering.warm.empty() && !unit.is_full(); tiering.warm.pop_back()) {
         Function &function = *tiering.warm.back();

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kQuietNurseryWords = 512;
 constexpr std::size_t kBusyNurseryWords = std::size_t{1} << 15;
 constexpr std::size_t kLargeNurseryWords = std::size_t{1} << 20;
-constexpr std::uint32_t kManyWaits = 256;
+constexpr std::uint32_t kManyWaits = 250;
 constexpr std::size_t kLeastOldSharedBytes = std::size_t{4} << 20;
 constexpr std::size_t kWordsPerReduction = 64;
 
@@ -149,7 +149,7 @@ bool Collector::needs_major() const {
         std::uint64_t{heap_.minors_since_major_} * heap_.nursery_.words > std::uint64_t{old_used} * 256;
     return heap_.requested_ >= Collection::major || heap_.old_.words - old_used < heap_.young_words_used() ||
            old_used > heap_.major_threshold_ || heap_.old_shared_bytes_ > heap_.old_shared_threshold_ ||
-           overdue;
+           overdue || heap_.minors_since_major_ == UINT16_MAX;
 }
 
 void Collector::collect_minor(RootSet &roots) {
@@ -210,7 +210,7 @@ std::size_t Collector::next_nursery_words(std::size_t survived) const {
     }
     // Every collection reads all roots, so a deep stack must make collections rare.
     if (words < root_count_) words = root_count_ * 2;
-    return std::max(words, heap_.minimum_words_);
+    return std::max<std::size_t>(words, heap_.minimum_words_);
 }
 
 bool Collector::collect(Heap &heap, RootSet &roots, const LiteralArea *condemned) {

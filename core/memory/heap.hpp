@@ -113,8 +113,8 @@ class Heap {
     void request_collection(Collection kind);
     Collection requested_collection() const { return requested_; }
     /// A process that often waits between collections keeps a small nursery.
-    void note_wait() { ++waits_since_collection_; }
-    void set_minimum_words(std::size_t words) { minimum_words_ = words; }
+    void note_wait() { waits_since_collection_ += int(waits_since_collection_ != UINT8_MAX); }
+    void set_minimum_words(std::size_t words) { minimum_words_ = words < UINT32_MAX ? words : UINT32_MAX; }
 
     std::size_t young_words_used() const { return retired_words_ + (top_ - area_start_); }
     std::size_t young_capacity() const { return nursery_.words + overflow_words_; }
@@ -162,14 +162,14 @@ class Heap {
     std::size_t overflow_words_ = 0;
     std::size_t retired_words_ = 0;  ///< Used in areas that allocation has left.
     std::size_t major_threshold_ = 0;
-    std::size_t minimum_words_ = kFirstNurseryWords;
     HolderList young_holders_;
     HolderList old_holders_;
     std::size_t young_shared_bytes_ = 0;
     std::size_t old_shared_bytes_ = 0;
     std::size_t old_shared_threshold_ = 0;
-    std::uint32_t minors_since_major_ = 0;
-    std::uint32_t waits_since_collection_ = 0;
+    std::uint32_t minimum_words_ = kFirstNurseryWords;
+    std::uint16_t minors_since_major_ = 0;
+    std::uint8_t waits_since_collection_ = 0;  ///< It stays at the most that it can count.
     Collection requested_ = Collection::none;
 };
 

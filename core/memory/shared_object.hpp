@@ -32,6 +32,8 @@ class SharedObject {
     bool try_retain();
 
   private:
+    friend struct RuntimeLayout;
+
     Atomic<std::uint32_t> references_{1};
     std::size_t footprint_;
 };
