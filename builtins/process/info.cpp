@@ -54,7 +54,10 @@ std::string backtrace_text(const Process &process, Heap &heap) {
 Term status(Process &process, Heap & /*heap*/) {
     if (process.is_running()) return "running"_atom;
     if (process.suspensions != 0) return "suspended"_atom;
-    return process.can_run() ? "runnable"_atom : "waiting"_atom;
+    if (process.can_run()) return "runnable"_atom;
+    const bool awaits_purge =
+        process.builtin != nullptr && std::string_view(process.builtin->name) == "pending_purge_lambda";
+    return awaits_purge ? "suspended"_atom : "waiting"_atom;
 }
 
 Term messages(Process &process, Heap &heap) {
@@ -120,7 +123,7 @@ Term shared_binaries(Process &process, Heap &heap) {
             if (Header(holder->header).kind() != Kind::blob_holder) continue;
             const SharedObject &blob = *holder->object;
             binaries.add(heap.tuple(Term::small(std::uintptr_t(&blob)), Term::small(blob.footprint()),
-                                    Term::small(blob.reference_count())));
+                                    Term::small(blob.references())));
         }
     }
     return binaries.finish();

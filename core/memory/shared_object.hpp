@@ -20,7 +20,6 @@ class SharedObject {
         if (references_.subtract(1) == 0) destroy();
     }
     std::uint32_t references() const { return references_.load(); }
-    std::uint32_t reference_count() const { return references_.load(); }
     /// The bytes that it keeps alive, by which heaps decide when to collect.
     std::size_t footprint() const { return footprint_; }
 
