@@ -1,9 +1,10 @@
-// Compiles a match specification for tables. Patterns and expressions are taken apart on explicit stacks.
+// Compiles a match specification. Patterns and expressions are taken apart on explicit stacks.
 #include <algorithm>
 #include <map>
 #include <string_view>
 
 #include "builtins/ets/match_spec.hpp"
+#include "builtins/ets/trace_forms.hpp"
 #include "core/builtin/registry.hpp"
 #include "core/interpreter/machine.hpp"
 #include "core/map/map.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 using Code = MatchOp::Code;
 
-/// The functions of the module erlang that a specification may call, by arity. None of them traps.
+/// The functions of the module erlang that a specification may call, by arity. Only length traps.
 constexpr std::string_view kFunctions[] = {
     " node self ",
     " + - abs bit_size bnot byte_size ceil float floor hd is_atom is_binary is_bitstring is_boolean is_float"
@@ -26,10 +27,6 @@ constexpr std::string_view kFunctions[] = {
     " binary_part is_integer is_record ",
 };
 
-constexpr std::string_view kTraceForms =
-    " caller caller_line current_stacktrace disable_trace display enable_trace exception_trace get_seq_token"
-    " is_seq_trace message process_dump return_trace set_seq_token silent trace ";
-
 bool is_among(std::string_view words, Atom name) {
     const std::string_view text = name.text();
     if (text.empty() || text.contains(' ')) return false;
@@ -39,9 +36,15 @@ bool is_among(std::string_view words, Atom name) {
     return false;
 }
 
+Result length_in_one_portion(Context & /*context*/, const Term *arguments) {
+    const std::int64_t cells = list_length(arguments[0]);
+    return cells < 0 ? badarg() : Term::small(cells);
+}
+
 /// Null if a specification may not call it.
 BuiltinFunction find_function(Atom name, std::size_t arity) {
     if (arity >= std::size(kFunctions) || !is_among(kFunctions[arity], name)) return nullptr;
+    if (name == "length"_atom) return length_in_one_portion;
     const BuiltinEntry *entry = find_builtin("erlang"_atom, name, arity);
     return entry == nullptr ? nullptr : entry->function;
 }
@@ -55,7 +58,7 @@ struct VariableOrder {
 
 class Compiler {
   public:
-    explicit Compiler(std::string &error) : error_(error) {
+    Compiler(Dialect dialect, std::string &error) : dialect_(dialect), error_(error) {
         // Most specifications are small and run on one object, so regrowing these would be much of their
         // cost.
         constexpr std::size_t kUsualSize = 24;
@@ -67,6 +70,9 @@ class Compiler {
     bool compile(Term clauses) {
         if (list_length(clauses) <= 0) return fail("Match programs are not in a list.");
         allocate(1);
+        if (dialect_ == Dialect::trace) {
+            for (const bool outcome : {true, false, false}) constant(Term::boolean(outcome));
+        }
         for (; clauses.is_cons(); clauses = clauses.tail()) {
             if (!Tuple::has_arity(clauses.head(), 3))
                 return fail("Match program part is not a tuple of arity 3.");
@@ -78,6 +84,9 @@ class Compiler {
     MatchProgram program;
 
   private:
+    /// In a specification for tracing, the first of the registers that its result is made of.
+    static constexpr Register kOutcome = 1;
+
     /// Part of an expression that is to be compiled, or, if `expression` is none, an op that is to follow it.
     struct Task {
         Term expression;
@@ -103,13 +112,18 @@ class Compiler {
 
         in_guard_ = false;
         Term body = clause[2];
-        if (!body.is_cons()) return fail("Body clause does not return anything.");
+        if (!body.is_cons() && dialect_ == Dialect::table)
+            return fail("Body clause does not return anything.");
         Register value = 0;
         for (; body.is_cons(); body = body.tail()) {
             value = allocate(1);
             if (!compile_expression(body.head(), value, body.tail().is_nil())) return false;
         }
         if (!body.is_nil()) return fail("Match expression is not a list.");
+        if (dialect_ == Dialect::trace) {
+            value = allocate(1);
+            emit({Code::tuple, value, kOutcome, TraceForm::kOutcomes});
+        }
         emit({Code::finish, 0, value});
         program.ops[start].number = program.ops.size();
         return true;
@@ -233,12 +247,36 @@ class Compiler {
             return true;
         }
         if (name == "self"_atom) return fail_form(form, "with arguments");
-        if (is_among(kTraceForms, name))
-            return fail("Special form '" + text_of(name) + "' used in wrong dialect.");
-        const std::string function = text_of(name) + '/' + std::to_string(arguments.size());
-        const bool is_for_tracing = function == "get_tcw/0" || function == "set_tcw/1";
-        return fail("Function " + function +
-                    (is_for_tracing ? " cannot be called in this context." : " does_not_exist."));
+        if (const TraceForm *trace_form = find_trace_form(name))
+            return expand_trace(*trace_form, form, target);
+        return fail_function(form, "does_not_exist");
+    }
+
+    bool expand_trace(const TraceForm &known, Tuple form, Register target) {
+        const std::span<const Term> arguments = form.elements().subspan(1);
+        const bool has_arity = arguments.size() >= known.least_arity && arguments.size() <= known.most_arity;
+        const bool is_allowed = dialect_ == Dialect::trace && (known.is_allowed_in_guard || !in_guard_);
+        if (known.name.ends_with("_tcw") && !(has_arity && is_allowed))
+            return fail_function(form, has_arity ? "cannot be called in this context" : "does_not_exist");
+        if (!is_allowed) {
+            return fail(
+                "Special form '" + text_of(form[0]) +
+                (dialect_ == Dialect::trace ? "' called in guard context." : "' used in wrong dialect."));
+        }
+        if (!has_arity)
+            return fail_form(form,
+                             known.most_arity == 0 ? "with arguments" : "with wrong number of arguments");
+
+        std::vector<Term> operands(arguments.begin(), arguments.end());
+        operands.resize(known.most_arity, "undefined"_atom);
+        if (known.sets != TraceForm::kOutcomes) {
+            // Its first operand is in the next register to be allocated.
+            const Register value = operands.empty() ? target : program.registers.size();
+            defer({Code::own, kOutcome + known.sets, value});
+        }
+        defer_with_operands({.code = Code::call, .target = target, .function = known.function}, operands,
+                            false);
+        return true;
     }
 
     /// 'and' and 'or' take any number of arguments, which are folded into the operator's neutral value.
@@ -325,11 +363,16 @@ class Compiler {
         error_ = std::move(message);
         return false;
     }
+    bool fail_function(Tuple form, const char *how) {
+        return fail("Function " + text_of(form[0]) + '/' + std::to_string(form.arity() - 1) + ' ' + how +
+                    '.');
+    }
     bool fail_form(Tuple form, const char *how) {
         return fail("Special form '" + text_of(form[0]) + "' called " + how + " in " + print_term(form) +
                     '.');
     }
 
+    Dialect dialect_;
     std::string &error_;
     std::map<Atom, Register, VariableOrder> variables_;
     WorkStack<Task> tasks_;
@@ -346,9 +389,9 @@ bool is_match_variable(Term term) {
     return std::ranges::all_of(text.substr(1), [](char digit) { return digit >= '0' && digit <= '9'; });
 }
 
-Retained<MatchSpec> MatchSpec::compile(Term source, std::string &error) {
+Retained<MatchSpec> MatchSpec::compile(Term source, std::string &error, Dialect dialect) {
     StoredTerm stored(source);
-    Compiler compiler(error);
+    Compiler compiler(dialect, error);
     if (stored.get().is_none() || !compiler.compile(stored.get())) return nullptr;
     charge_reductions(compiler.program.registers.size() / 2);
     return Retained<MatchSpec>(new MatchSpec(std::move(stored), std::move(compiler.program)));

@@ -2,6 +2,7 @@
 #include "builtins/ets/match_spec.hpp"
 
 #include "builtins/ets/families.hpp"
+#include "builtins/ets/trace_forms.hpp"
 #include "core/builtin/builtin.hpp"
 
 namespace clause::ets {
@@ -31,19 +32,49 @@ Result match_spec_run_r(Context &context, Term subjects, Term compiled, Term res
     return subjects.is_nil() ? results : badarg();
 }
 
-Result match_spec_test(Context &context, Term subject, Term source, Atom dialect) {
-    if (dialect != "table"_atom) return dialect == "trace"_atom ? notsup() : badarg();
-    Heap &heap = context.heap;
-    std::string error;
-    const Retained<MatchSpec> spec = MatchSpec::compile(source, error);
-    if (spec == nullptr) {
-        if (error.empty()) return out_of_memory();
-        return heap.tuple("error"_atom, heap.list({heap.tuple("error"_atom, TRY(heap.make_string(error)))}));
+Term refusal(Heap &heap, std::string_view error) {
+    const Term text = heap.make_string(error);
+    return text.is_none() ? text : heap.tuple("error"_atom, heap.list({heap.tuple("error"_atom, text)}));
+}
+
+/// A head for tracing matches a list of arguments, but may be written as a tuple. False if one is neither.
+Result with_lists_as_heads(Heap &heap, Term clauses) {
+    ListBuilder converted(heap);
+    for (; clauses.is_cons() && Tuple::has_arity(clauses.head(), 3); clauses = clauses.tail()) {
+        const Tuple clause(clauses.head());
+        const Term head = clause[0].is_tuple() ? TRY(heap.make_list(Tuple(clause[0]).elements())) : clause[0];
+        if (!head.is_list() && head != "_"_atom && !is_match_variable(head)) return "false"_atom;
+        converted.add(heap.tuple(head, clause[1], clause[2]));
     }
+    return converted.finish(clauses);
+}
+
+Term trace_flags(Heap &heap, Tuple outcome) {
+    ListBuilder flags(heap);
+    if (outcome[TraceForm::kReturnTrace].is_true()) flags.add("return_trace"_atom);
+    if (outcome[TraceForm::kExceptionTrace].is_true()) flags.add("exception_trace"_atom);
+    return flags.finish();
+}
+
+Result match_spec_test(Context &context, Term subject, Term source, Atom dialect) {
+    const bool is_for_tracing = dialect == "trace"_atom;
+    if (is_for_tracing ? !subject.is_list() : dialect != "table"_atom) return badarg();
+    Heap &heap = context.heap;
+    if (is_for_tracing && source.is_list()) {
+        source = TRY(with_lists_as_heads(heap, source));
+        if (source.is_atom()) return refusal(heap, "Match head is invalid in this context.");
+    }
+    std::string error;
+    const Retained<MatchSpec> spec =
+        MatchSpec::compile(source, error, is_for_tracing ? Dialect::trace : Dialect::table);
+    if (spec == nullptr) return error.empty() ? out_of_memory() : refusal(heap, error);
     Matcher matcher(context, *spec, Matcher::Results::owned);
     const Term result = matcher.run(subject);
     if (matcher.ran_out_of_memory()) return out_of_memory();
-    return heap.tuple("ok"_atom, result.is_none() ? "false"_atom : result, Term::nil(), Term::nil());
+    if (result.is_none()) return heap.tuple("ok"_atom, "false"_atom, Term::nil(), Term::nil());
+    if (!is_for_tracing) return heap.tuple("ok"_atom, result, Term::nil(), Term::nil());
+    const Tuple outcome(result);
+    return heap.tuple("ok"_atom, outcome[TraceForm::kMessage], trace_flags(heap, outcome), Term::nil());
 }
 
 }  // namespace

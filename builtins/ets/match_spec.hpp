@@ -50,10 +50,15 @@ struct MatchProgram {
     std::vector<Term> registers;
 };
 
+enum class Dialect : std::uint8_t {
+    table,
+    trace,  ///< Its result is made by its actions: see trace_forms.hpp.
+};
+
 class MatchSpec final : public ResourceOf<MatchSpec> {
   public:
     /// Null if `source` is not a match specification, and then `error` says why, unless memory ran out.
-    static Retained<MatchSpec> compile(Term source, std::string &error);
+    static Retained<MatchSpec> compile(Term source, std::string &error, Dialect dialect = Dialect::table);
 
     /// The list of {Head, Guards, Body}; for reading only.
     Term clauses() const { return source_.get(); }

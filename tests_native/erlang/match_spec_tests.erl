@@ -8,6 +8,7 @@ main(_) ->
     guards(),
     refusals(),
     compiled(),
+    tracing(),
     io:put_chars("match specifications ok\n").
 
 run(Subject, Spec) ->
@@ -71,6 +72,20 @@ refusals() ->
     ],
     [{error, [{error, Text}]} = erlang:match_spec_test({}, Spec, table) || {Text, Spec} <- Cases],
     [badarg = try ets:match_spec_compile(Spec) catch error:Reason -> Reason end || {_, Spec} <- Cases].
+
+tracing() ->
+    Test = fun(Head, Guards, Body) -> erlang:match_spec_test([a], [{Head, Guards, Body}], trace) end,
+    {ok, true, [], []} = Test('_', [], []),
+    {ok, false, [], []} = Test([b], [], [{return_trace}]),
+    {ok, false, [], []} = Test('_', [{is_seq_trace}], []),
+    {ok, {a, [a], undefined}, [], []} = Test({'$1'}, [], [{message, {{'$1', '$_', {caller}}}}, ignored]),
+    {ok, 'EXIT', [], []} = Test(['$1'], [], [{message, first}, {message, {hd, '$1'}}]),
+    {ok, true, [return_trace, exception_trace], []} = Test('_', [], [{exception_trace}, {return_trace}]),
+    {ok, 0, [], []} = Test('_', [{'==', {get_tcw}, 0}], [{set_tcw, 1}, {message, {get_tcw}}]),
+    {error, [{error, "Match head is invalid in this context."}]} = Test(a, [], []),
+    {error, [{error, "Special form 'message' called in guard context."}]} = Test('_', [{message, a}], []),
+    {error, [{error, "Special form 'caller' called with arguments in {caller,1}."}]} = Test('_', [], [{caller, 1}]),
+    badarg = try erlang:match_spec_test({a}, [{'_', [], []}], trace) catch error:Reason -> Reason end.
 
 compiled() ->
     Even = ets:match_spec_compile([{{'$1'}, [{'==', {'band', '$1', 1}, 0}], [{{"even", '$1'}}]}]),
