@@ -22,11 +22,8 @@ Atom warning_map() {
 /// Whether the node of a process knows the Unicode I/O protocol.
 Result has_unicode_io(Term pid) { return pid.is_pid() ? Term::boolean(pid.is_local_pid()) : badarg(); }
 
-/// Nothing is traced, but erl_tracer must load.
-template <class... Terms>
-Result refuse_tracing(Terms... /*arguments*/) {
-    return notsup();
-}
+/// For heart. The schedulers are alive if this runs.
+Result system_check(Atom subject) { return subject == "schedulers"_atom ? "ok"_atom : badarg(); }
 
 }  // namespace
 
@@ -36,8 +33,7 @@ BuiltinTable startup_builtins() {
         bif<printable_range>("io", "printable_range"),
         bif<warning_map>("error_logger", "warning_map"),
         bif<has_unicode_io>("net_kernel", "dflag_unicode_io"),
-        nif<refuse_tracing<Term, Term, Term>>("erl_tracer", "enabled"),
-        nif<refuse_tracing<Term, Term, Term, Term, Term>>("erl_tracer", "trace"),
+        bif<system_check>("erts_internal", "system_check"),
     };
     return kTable;
 }

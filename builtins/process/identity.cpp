@@ -74,6 +74,23 @@ Result is_process_alive(Process &process, Pid pid) {
     return ask(process, pid, question, Term::nil(), Term::boolean(false));
 }
 
+/// `order` starts with the process that waits for {Reference, Answer}, and the reference.
+void answer_order(Term order, Term answer) {
+    Heap scratch;
+    send_message(Term::nil(), Pid(Tuple(order)[0]), scratch.tuple(Tuple(order)[1], answer));
+}
+
+Result request_liveness(Process &process, Pid pid, Reference reference) {
+    const Task task = [](Process *target, Term order) {
+        answer_order(order, Term::boolean(target != nullptr));
+    };
+    post_task(pid, task, process.heap.tuple(process.pid(), reference));
+    return after_own_signals(process, "ok"_atom);
+}
+
+/// There are no dirty schedulers.
+bool is_executing_dirty(Pid /*pid*/) { return false; }
+
 Result is_system_process(Process &process, Pid pid) {
     const Question question = [](Process &target, Heap & /*scratch*/, Term /*argument*/) {
         return Term::boolean(target.is_system);
@@ -96,6 +113,17 @@ Result set_group_leader(Process &process, Term leader, Term pid) {
     return ask(process, Pid(pid), adopt_group_leader, leader, "badarg"_atom);
 }
 
+Result request_group_leader(Process &process, Term leader, Pid pid, Reference reference) {
+    if (!leader.is_pid()) return badarg();
+    const Task task = [](Process *target, Term order) {
+        const bool is_set =
+            target != nullptr && adopt_group_leader(*target, target->heap, Tuple(order)[2]).is_true();
+        answer_order(order, is_set ? "true"_atom : "badarg"_atom);
+    };
+    post_task(pid, task, process.heap.tuple(process.pid(), reference, leader));
+    return after_own_signals(process, "ok"_atom);
+}
+
 }  // namespace
 
 BuiltinTable process_identity_builtins() {
@@ -115,6 +143,9 @@ BuiltinTable process_identity_builtins() {
         bif<processes_next>("erts_internal", "processes_next"),
         bif<is_system_process>("erts_internal", "is_system_process"),
         bif<set_group_leader>("erts_internal", "group_leader"),
+        bif<request_group_leader>("erts_internal", "group_leader"),
+        bif<request_liveness>("erts_internal", "is_process_alive"),
+        bif<is_executing_dirty>("erts_internal", "is_process_executing_dirty"),
     };
     return entries;
 }

@@ -13,5 +13,6 @@ BuiltinTable system_flag_builtins();
 BuiltinTable system_info_builtins();
 BuiltinTable time_builtins();
 BuiltinTable tracing_builtins();
+BuiltinTable unavailable_builtins();
 
 }  // namespace clause

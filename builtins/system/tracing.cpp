@@ -13,11 +13,6 @@ Term answer(Terms... /*arguments*/) {
     return operator""_atom < kText>();
 }
 
-template <class... Terms>
-Result refuse(Terms... /*arguments*/) {
-    return notsup();
-}
-
 Term unchanged(Term data) { return data; }
 
 bool is_token_flag(Atom item) {
@@ -96,7 +91,7 @@ BuiltinTable tracing_builtins() {
         bif<system_monitor>("erts_internal", "system_monitor"),
         bif<trace>("erts_internal", "trace"),
         bif<trace_pattern>("erts_internal", "trace_pattern"),
-        bif<refuse<Term, Term, Term>>("erts_internal", "trace_session_create"),
+        bif<answer<"false">>("erl_debugger", "supported"),
     };
     return entries;
 }

@@ -1,8 +1,13 @@
 // How terms lie in memory.
+#include <algorithm>
+#include <unordered_set>
+
 #include "builtins/term/families.hpp"
 #include "builtins/term/portions.hpp"
 #include "core/code/function.hpp"
 #include "core/memory/copy.hpp"
+#include "core/memory/literal_area.hpp"
+#include "core/support/work_stack.hpp"
 
 namespace clause {
 namespace {
@@ -52,6 +57,45 @@ Result flat_size(Term term) {
     return Term::small(std::int64_t(*words));
 }
 
+/// Each object counts once, and literals not at all.
+Term size_shared(Term root) {
+    std::unordered_set<Word> seen;
+    WorkStack<Term> pending;
+    std::int64_t words = 0;
+    for (pending.push(root); !pending.empty();) {
+        const Term term = pending.pop();
+        if (!term.is_pointer() || is_literal(term) || !seen.insert(term.word()).second) continue;
+        if (term.is_cons()) {
+            words += 2;
+            pending.push(term.tail());
+            pending.push(term.head());
+            continue;
+        }
+        const Header header = term.header();
+        words += std::int64_t(1 + header.size());
+        if (header.kind() == Kind::slice) pending.push(Slice::of(term).owner);
+        if (header.kind() >= Kind::slice) continue;
+        for (const Term field : std::span(term.fields(), header.size())) pending.push(field);
+    }
+    charge_work(words);
+    return Term::small(words);
+}
+
+/// A copy that starts `offset` bits into a byte, for testing code that takes bitstrings.
+Result unaligned_bitstring(Heap &heap, Bitstring original, std::int64_t offset) {
+    if (offset < 1 || offset > 7) return badarg();
+    const std::uint64_t size = original.bit_size();
+    const NewBitstring copy = allocate_appendable(heap, size / 8 + 2);
+    Slice &slice = Slice::of(TRY(copy.term));
+    std::fill_n(copy.data, size / 8 + 2, 0);
+    copy_bits(copy.data, offset, original.bits());
+    slice.header = Slice::kPlain;
+    slice.start = offset;
+    slice.end = offset + size;
+    charge_work(size / 256);
+    return copy.term;
+}
+
 bool same(Term a, Term b) { return a == b; }
 
 }  // namespace
@@ -60,6 +104,8 @@ BuiltinTable term_inspection_builtins() {
     static constexpr BuiltinEntry kEntries[] = {
         bif<term_type>("erts_internal", "term_type"),
         bif<flat_size>("erts_debug", "flat_size"),
+        bif<size_shared>("erts_debug", "size_shared"),
+        bif<unaligned_bitstring>("erts_debug", "unaligned_bitstring"),
         bif<same>("erts_debug", "same"),
     };
     return kEntries;
