@@ -42,8 +42,8 @@ Result continue_encoding(Context &context) {
     const auto finish = [&](ExternalEncoder &encoder) -> Result {
         if (encoder.is_too_large()) return system_limit();
         if (kProduct == Product::size) return context.heap.make_unsigned(encoder.size());
-        const Term binary = TRY(encoder.finish(context.heap));
-        return kProduct == Product::binary ? binary : context.heap.cons(binary, Term::nil());
+        return kProduct == Product::binary ? encoder.finish(context.heap)
+                                           : encoder.finish_iovec(context.heap);
     };
     const auto pause = [&] { return trap<continue_encoding<kProduct>>(context); };
     return advance_walk<ExternalEncoder>(context, finish, pause);
@@ -51,8 +51,9 @@ Result continue_encoding(Context &context) {
 
 template <Product kProduct>
 Result encode_with(Context &context, Term term, Term option_list) {
-    const std::optional<EncodeOptions> options = read_encode_options(option_list);
+    std::optional<EncodeOptions> options = read_encode_options(option_list);
     if (!options) return badarg();
+    options->for_iovec = kProduct == Product::iovec;
     using enum OutputBuffer::Purpose;
     start_walk<ExternalEncoder>(context, term, *options, kProduct == Product::size ? count : keep);
     return continue_encoding<kProduct>(context);

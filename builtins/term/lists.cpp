@@ -33,12 +33,9 @@ Result hd(Term list) { return list.is_cons() ? list.head() : badarg(); }
 
 Result tl(Term list) { return list.is_cons() ? list.tail() : badarg(); }
 
-Result length(Term list) {
-    const std::int64_t cells = list_length(list);
-    if (cells < 0) return badarg();
-    charge_work(cells);
-    return Term::small(cells);
-}
+Result give_length(Context & /*context*/, std::int64_t cells) { return Term::small(cells); }
+
+Result length(Context &context, Term list) { return with_length<give_length>(context, list); }
 
 /// The first cells of a list, up to kPortionSize.
 struct Portion {
@@ -161,12 +158,9 @@ Result continue_subtraction(Context &context) {
         [&] { return trap<continue_subtraction>(context); });
 }
 
-Result subtract(Context &context, Term list, Term unwanted) {
+Result subtract_counted(Context &context, std::int64_t right, Term list_cells, Term list, Term unwanted) {
     constexpr std::int64_t kMostComparisons = 1024;
-    const std::int64_t left = list_length(list);
-    const std::int64_t right = list_length(unwanted);
-    if (left < 0 || right < 0) return badarg();
-    charge_work(left + right);
+    const std::int64_t left = list_cells.small_value();
     if (left == 0 || right == 0) return list;
     const bool is_one_tiny = std::min(left, right) <= 4 && left + right <= std::int64_t{kPortionSize};
     if (is_one_tiny || left <= kMostComparisons / right)
@@ -176,6 +170,14 @@ Result subtract(Context &context, Term list, Term unwanted) {
     if (!terms) return out_of_memory();
     start_walk<Subtraction>(context, context.heap, list, unwanted, std::move(terms));
     return continue_subtraction(context);
+}
+
+Result count_unwanted(Context &context, std::int64_t list_cells, Term list, Term unwanted) {
+    return with_length<subtract_counted>(context, unwanted, Term::small(list_cells), list, unwanted);
+}
+
+Result subtract(Context &context, Term list, Term unwanted) {
+    return with_length<count_unwanted>(context, list, list, unwanted);
 }
 
 /// Drops elements until one matches, or the list or the budget ends. True if one matched.

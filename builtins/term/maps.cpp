@@ -56,10 +56,37 @@ Result take(Context &context, Term key, Term map) {
     return context.heap.tuple(value, map_remove(context.heap, Map(map), key));
 }
 
+/// Merges each portion of `source`, from `bookmark` on, into `so_far`. A portion is a range of hashes, so
+/// only one part of `so_far` is rebuilt for it.
+Result merge_portions(Context &context, Map source, std::int64_t bookmark, Map so_far, bool source_wins) {
+    MapCursor cursor(source);
+    if (!cursor.resume(bookmark)) return badarg();
+    WorkStack<Term> pairs;
+    bool is_full = false;
+    while (!is_full && cursor.next()) {
+        pairs.push(cursor.key());
+        pairs.push(cursor.value());
+        is_full = pairs.size() >= kPortionSize && cursor.can_pause();
+    }
+    charge_work(kEntryCost * pairs.size());
+    const Map portion(TRY(make_map(context.heap, {pairs.data(), pairs.size()})));
+    const Term map = TRY(source_wins ? map_merge(context.heap, so_far, portion)
+                                     : map_merge(context.heap, portion, so_far));
+    if (!is_full) return map;
+    return trap<merge_portions>(context, source, Term::small(cursor.bookmark()), map,
+                                Term::boolean(source_wins));
+}
+
 Result merge(Context &context, Term base, Term winner) {
     if (!base.is_map()) return badmap(context, base);
     if (!winner.is_map()) return badmap(context, winner);
-    charge_work(kEntryCost * std::min(Map(base).size(), Map(winner).size()));
+    const bool is_winner_smaller = Map(winner).size() < Map(base).size();
+    const Map smaller(is_winner_smaller ? winner : base);
+    if (smaller.size() > kPortionSize && base != winner) {
+        const Map larger(is_winner_smaller ? base : winner);
+        return merge_portions(context, smaller, MapCursor::kStart, larger, is_winner_smaller);
+    }
+    charge_work(kEntryCost * smaller.size());
     return map_merge(context.heap, Map(base), Map(winner));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/builtin/builtin.hpp"
+#include "core/interpreter/helpers.hpp"
 
 namespace clause {
 
@@ -12,6 +13,19 @@ inline void charge_work(std::uint64_t units) { charge_reductions(units / WorkBud
 
 /// lists:reverse/2, with which a builtin that has gathered its result backwards ends.
 Result reverse_onto(Context &context, Term list, Term tail);
+
+template <auto kThen, class... Terms>
+Result count_on(Context &context, Term rest, std::int64_t cells, Terms... terms) {
+    cells += helpers::skip_cells(rest);
+    if (rest.is_cons()) return trap<count_on<kThen, Terms...>>(context, rest, Term::small(cells), terms...);
+    return rest.is_nil() ? kThen(context, cells, terms...) : badarg();
+}
+
+/// Counts `list`, which must be proper, in portions, and ends in `kThen(context, length, terms...)`.
+template <auto kThen, class... Terms>
+Result with_length(Context &context, Term list, Terms... terms) {
+    return count_on<kThen>(context, list, 0, terms...);
+}
 
 /// Keeps a walk over terms from one portion to the next. `Walk` has `roots()` and `advance(..., units)`.
 template <class Walk>
@@ -29,7 +43,10 @@ class PausableWalk final : public TrapState {
         budget.spend(budget.left() - units);
         return is_done;
     }
-    void trace_roots(Collector &collector) override { collector.trace(walk.roots()); }
+    void trace_roots(Collector &collector) override {
+        collector.trace(walk.roots());
+        if constexpr (requires { walk.more_roots(); }) collector.trace(walk.more_roots());
+    }
 
     Walk walk;
 };

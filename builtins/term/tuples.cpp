@@ -68,13 +68,27 @@ Result make_tuple_with(Heap &heap, std::int64_t arity, Term value, Term exceptio
     return exceptions.is_nil() ? tuple : badarg();
 }
 
-Result list_to_tuple(Heap &heap, Term list) {
-    const Tuple tuple(TRY(allocate_tuple(heap, list_length(list))));
-    for (Term &element : tuple.elements()) {
+/// The tuple may have become old since the last portion, but then so has the list, which was made before it.
+Result fill_from(Context &context, Tuple tuple, std::int64_t filled, Term list) {
+    const std::size_t portion = std::min<std::size_t>(tuple.arity() - filled, kPortionSize);
+    for (Term &element : tuple.elements().subspan(filled, portion)) {
         element = list.head();
         list = list.tail();
     }
-    return tuple;
+    charge_work(portion);
+    if (list.is_nil()) return tuple;
+    return trap<fill_from>(context, tuple, Term::small(filled + std::int64_t(portion)), list);
+}
+
+Result tuple_of_length(Context &context, std::int64_t length, Term list) {
+    const bool takes_portions = Word(length) > kPortionSize;
+    const Term tuple = TRY(takes_portions ? make_tuple(context.heap, length, Term::nil())
+                                          : allocate_tuple(context.heap, length));
+    return fill_from(context, Tuple(tuple), 0, list);
+}
+
+Result list_to_tuple(Context &context, Term list) {
+    return with_length<tuple_of_length>(context, list, list);
 }
 
 Result prepend_elements(Context &context, Tuple tuple, std::int64_t count, Term tail) {

@@ -9,7 +9,9 @@ main(_) ->
     Twins = [{Term, mutate(Term)} || Term <- Terms],
     digest(order, [relations(A, B) || {A, B} <- Twins ++ lists:zip(Terms, lists:reverse(Terms))]),
     digest(sorted, [Index || {_, Index} <- lists:sort(lists:zip(Terms, lists:seq(1, length(Terms))))]),
-    digest(phash2, [erlang:phash2(Term, 1 bsl 32) || Term <- Terms ++ records()]),
+    %% OTP hashes the fields of a record in the order of its atom table, which is not the same in every run.
+    Hashable = [Record || Record <- records(), length(records:get_field_names(Record)) < 2],
+    digest(phash2, [erlang:phash2(Term, 1 bsl 32) || Term <- Terms ++ Hashable]),
     digest(phash, [erlang:phash(Term, 1 bsl 32) || Term <- Terms]),
     digest(records, [relations(A, B) || A <- records(), B <- records() ++ [{}, #{}]]),
     [digest({minor_version, Version},
@@ -21,8 +23,24 @@ main(_) ->
     local_identities(),
     deep_and_long_terms(),
     bad_external_terms(),
+    iovecs(),
+    inspection(),
     Shown = {atom, 'An atom', "a\"b", <<"text">>, <<1, 2:3>>, 1.5, [1 | 2], #{1 => []}, fun a:'B'/1},
     io:format("~s~n", [erts_internal:term_to_string(Shown)]).
+
+iovecs() ->
+    Large = binary:copy(<<"large">>, 20),
+    [[6, 100], [8, 100, 5, 100], [7, 100, 1], [70]] =
+        [[byte_size(Part) || Part <- term_to_iovec(Term)]
+         || Term <- [Large, {Large, Large}, <<Large/binary, 1:3>>, binary:part(Large, 0, 64)]],
+    Mixed = [Large, fun() -> Large end, erts_debug:unaligned_bitstring(Large, 3), lists:duplicate(3000, Large) | a],
+    [true = iolist_to_binary(term_to_iovec(Mixed, Options)) =:= term_to_binary(Mixed, Options)
+     || Options <- [[], [compressed]]].
+
+inspection() ->
+    List = lists:seq(1, rand:uniform(1) + 2),
+    {9, 15} = {erts_debug:size_shared({List, List}), erts_debug:flat_size({List, List})},
+    <<1, 2:3>> = erts_debug:unaligned_bitstring(<<1, 2:3>>, 7).
 
 digest(Name, Results) ->
     io:format("~w ~s~n", [Name, binary:encode_hex(erlang:md5(term_to_binary(Results)))]).
