@@ -234,7 +234,7 @@ class Loader {
         for (std::uint32_t file = 0; module_.locations.size() <= line_count && !reader.failed();) {
             const Compact item = reader.next();
             if (item.tag == Tag::i) {
-                const bool is_known = item.value >= 0 && item.value <= INT32_MAX;
+                const bool is_known = item.value >= 0 && item.value < (1 << 24);  // As on OTP.
                 module_.locations.push_back({file, is_known ? std::uint32_t(item.value) : 0});
             } else {
                 check(reader, item.tag == Tag::a && item.value <= file_count,

@@ -173,10 +173,17 @@ funs_wait_for_a_purge() ->
     receive {started, Tag} -> ok end,
     {Caller, Monitor} = spawn_monitor(fun() -> exit(try Fun(2) catch error:Why -> Why end) end),
     receive {'DOWN', Monitor, _, _, Early} -> error(Early) after 10 -> ok end,
+    await_suspension(Caller),
     erts_code_purger ! {continue, Tag},
     receive {continued, Tag} -> erts_code_purger ! {complete, Tag} end,
     receive {test_purge, Outcome, Tag} -> {true, false} = Outcome end,
     receive {'DOWN', Monitor, _, Caller, Reason} -> {badfun, Fun} = Reason end.
+
+await_suspension(Pid) ->
+    case process_info(Pid, status) of
+        {status, suspended} -> ok;
+        {status, Status} when Status =/= waiting -> erlang:yield(), await_suspension(Pid)
+    end.
 
 literals_outlive_their_module() ->
     Expected = {lists:seq(1, 3), #{key => binary:copy(<<7>>, 100)}, 1 bsl 70},

@@ -59,7 +59,10 @@ information() ->
 flags() ->
     Depth = erlang:system_flag(backtrace_depth, 1),
     [_] = try error(shallow) catch error:shallow:Trace -> Trace end,
-    1 = erlang:system_flag(backtrace_depth, Depth),
+    1 = erlang:system_flag(backtrace_depth, 0),
+    [_] = try error(shallowest) catch error:shallowest:Least -> Least end,
+    [_] = try erlang:raise(error, made, [{m, f, 0, []}, {m, g, 0, []}]) catch error:made:Made -> Made end,
+    0 = erlang:system_flag(backtrace_depth, Depth),
     Sweeps = erlang:system_flag(fullsweep_after, 7),
     {fullsweep_after, 7} = erlang:system_info(fullsweep_after),
     {fullsweep_after, 7} = process_info(spawn(timer, sleep, [infinity]), fullsweep_after),
