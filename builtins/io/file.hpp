@@ -42,14 +42,14 @@ struct Path : Location {
 };
 
 template <>
-struct Parameter<Path> {
+struct Parameter<const Path &> {
     Path value;
     bool load(Context &context, Term term) {
         const std::optional<Bytes> bytes = bytes_of(context.heap, term);
         if (bytes) value = {locate(name_in(*bytes))};
         return bytes.has_value();
     }
-    Path get() { return std::move(value); }
+    const Path &get() const { return value; }
 };
 
 /// Any integer of 64 bits.

@@ -12,14 +12,14 @@ Term make_name_reply(Heap &heap, HostError error, std::string_view name) {
     return error == HostError::none ? make_ok(heap, make_binary(heap, name)) : make_reply(heap, error);
 }
 
-Result read_info(Heap &heap, Path path, std::int64_t follows_links) {
+Result read_info(Heap &heap, const Path &path, std::int64_t follows_links) {
     FileStatus status{};
     const HostError error =
         path.files->status(path.name(), follows_links != 0 ? Links::follow : Links::keep, status);
     return error == HostError::none ? make_file_info(heap, status) : make_reply(heap, error);
 }
 
-Result list_directory(Heap &heap, Path path) {
+Result list_directory(Heap &heap, const Path &path) {
     std::string names;
     const HostError error = path.files->list_directory(path.name(), names);
     if (error != HostError::none) return make_reply(heap, error);
@@ -29,22 +29,22 @@ Result list_directory(Heap &heap, Path path) {
     return make_ok(heap, list.finish());
 }
 
-Result read_link(Heap &heap, Path path) {
+Result read_link(Heap &heap, const Path &path) {
     std::string target;
     const HostError error = path.files->read_link(path.name(), target);
     return make_name_reply(heap, error, target);
 }
 
-Result make_directory(Heap &heap, Path path) {
+Result make_directory(Heap &heap, const Path &path) {
     return make_reply(heap, path.files->make_directory(path.name()));
 }
 
-Result delete_file(Heap &heap, Path path) {
+Result delete_file(Heap &heap, const Path &path) {
     return make_reply(heap,
                       replacing(path.files->remove_file(path.name()), HostError::eisdir, HostError::eperm));
 }
 
-Result delete_directory(Heap &heap, Path path) {
+Result delete_directory(Heap &heap, const Path &path) {
     const HostError error = path.files->remove_directory(path.name());
     if (error != HostError::enotempty && error != HostError::eexist) return make_reply(heap, error);
     std::string current;
@@ -52,33 +52,33 @@ Result delete_directory(Heap &heap, Path path) {
     return make_reply(heap, current == path.path ? HostError::einval : HostError::eexist);
 }
 
-Result rename_file(Heap &heap, Path from, Path to) {
+Result rename_file(Heap &heap, const Path &from, const Path &to) {
     if (from.files != to.files) return make_reply(heap, HostError::exdev);
     if (from.path == "/") return make_reply(heap, HostError::einval);
     const HostError error = from.files->rename(from.name(), to.name());
     return make_reply(heap, replacing(error, HostError::enotempty, HostError::eexist));
 }
 
-Result make_hard_link(Heap &heap, Path existing, Path path) {
+Result make_hard_link(Heap &heap, const Path &existing, const Path &path) {
     if (existing.files != path.files) return make_reply(heap, HostError::exdev);
     return make_reply(heap, path.files->make_hard_link(existing.name(), path.name()));
 }
 
-Result make_symbolic_link(Heap &heap, Bytes target, Path path) {
+Result make_symbolic_link(Heap &heap, Bytes target, const Path &path) {
     return make_reply(heap, path.files->make_symbolic_link(std::string(target.text()).c_str(), path.name()));
 }
 
-Result set_permissions(Heap &heap, Path path, std::int64_t mode) {
+Result set_permissions(Heap &heap, const Path &path, std::int64_t mode) {
     if (!std::in_range<std::uint32_t>(mode)) return badarg();
     return make_reply(heap, path.files->set_permissions(path.name(), std::uint32_t(mode)));
 }
 
-Result set_owner(Heap &heap, Path path, std::int64_t user, std::int64_t group) {
+Result set_owner(Heap &heap, const Path &path, std::int64_t user, std::int64_t group) {
     if (user < -1 || user > UINT32_MAX || group < -1 || group > UINT32_MAX) return badarg();
     return make_reply(heap, path.files->set_owner(path.name(), std::int32_t(user), std::int32_t(group)));
 }
 
-Result set_times(Heap &heap, Path path, Int64 accessed, Int64 modified, Int64 /*changed*/) {
+Result set_times(Heap &heap, const Path &path, Int64 accessed, Int64 modified, Int64 /*changed*/) {
     return make_reply(heap, path.files->set_times(path.name(), accessed.value, modified.value));
 }
 

@@ -120,7 +120,7 @@ Result read_indirect(Context &context, Term handle, Int64 offset, Int64 most) {
                  kPortionBytes);
 }
 
-Result read_whole_file(Process &process, Path path) {
+Result read_whole_file(Process &process, const Path &path) {
     const Outcome opened = path.files->open(path.name(), open_flags::kRead);
     if (opened.failed()) return make_reply(process.heap, opened.error());
     const Term handle = File::adopt(process.heap, *path.files, Descriptor(opened.value()), process.pid());

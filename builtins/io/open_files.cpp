@@ -35,7 +35,7 @@ HostError check_type(File &file, List modes) {
     return is_directory ? HostError::eisdir : HostError::enotdir;
 }
 
-Result open_file(Process &process, Path path, List modes) {
+Result open_file(Process &process, const Path &path, List modes) {
     Heap &heap = process.heap;
     const unsigned flags = flags_for(modes);
     if ((flags & open_flags::kWrite) != 0 && is_member("directory"_atom, modes)) {

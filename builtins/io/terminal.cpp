@@ -100,7 +100,8 @@ Result write_output(Heap &heap, Terminal &terminal, Term iovec) {
         write_iovec(heap, host(), terminal.output, iovec, FileSystem::kAtPosition);
     if (!error) return badarg();
     // Nobody reads any more, as in `clause FILE | head`. OTP would go on to a cascade of crash reports.
-    if (*error == HostError::epipe && terminal.output == kStandardOutput) halt(kBrokenPipeStatus);
+    const bool is_abandoned = *error == HostError::epipe || *error == HostError::econnreset;
+    if (is_abandoned && terminal.output == kStandardOutput) halt(kBrokenPipeStatus);
     return make_reply(heap, *error);
 }
 
