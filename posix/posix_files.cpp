@@ -15,6 +15,12 @@ constexpr std::size_t kLongestPath = 4096;
 
 Outcome outcome_of(std::int64_t result) { return result < 0 ? Outcome(last_error()) : Outcome(result); }
 
+/// Fails as a call of the system would if a path is empty, which wasi-libc takes for the current directory.
+bool are_named(const auto *...paths) {
+    errno = ENOENT;
+    return ((*paths != '\0') && ...);
+}
+
 /// A descriptor that cannot be polled counts as ready, so that using it shows what is wrong.
 bool is_ready(Descriptor file, short event, int timeout_milliseconds) {
     pollfd request{file, event, 0};
@@ -81,9 +87,7 @@ HostError last_error() {
 }
 
 Outcome PosixFiles::open(const char *path, unsigned flags) {
-    // wasi-libc would take the empty path for the current directory.
-    if (*path == '\0') return HostError::enoent;
-    const int file = ::open(path, posix_flags(flags), 0666);
+    const int file = are_named(path) ? ::open(path, posix_flags(flags), 0666) : -1;
     if (file < 0) return last_error();
     // Only now: a FIFO that is opened without blocking reads as ended until it has a writer.
     if (!is_regular(file)) fcntl(file, F_SETFL, fcntl(file, F_GETFL) | O_NONBLOCK);
@@ -136,7 +140,7 @@ HostError PosixFiles::status_of_open(Descriptor file, FileStatus &status) {
 }
 
 HostError PosixFiles::status(const char *path, Links links, FileStatus &status) {
-    if (*path == '\0') return HostError::enoent;
+    if (!are_named(path)) return last_error();
     struct stat facts{};
     if ((links == Links::follow ? stat(path, &facts) : lstat(path, &facts)) < 0) return last_error();
     status = status_from(facts);
@@ -145,7 +149,7 @@ HostError PosixFiles::status(const char *path, Links links, FileStatus &status) 
 }
 
 HostError PosixFiles::list_directory(const char *path, std::string &names) {
-    DIR *directory = opendir(path);
+    DIR *directory = are_named(path) ? opendir(path) : nullptr;
     if (directory == nullptr) return last_error();
     while (const dirent *entry = readdir(directory)) {
         const std::string_view name = entry->d_name;
@@ -156,27 +160,33 @@ HostError PosixFiles::list_directory(const char *path, std::string &names) {
 
 HostError PosixFiles::read_link(const char *path, std::string &target) {
     char buffer[kLongestPath];
-    const Outcome size = outcome_of(readlink(path, buffer, sizeof buffer));
+    const Outcome size = outcome_of(are_named(path) ? readlink(path, buffer, sizeof buffer) : -1);
     if (!size.failed()) target.assign(buffer, size.value());
     return size.error();
 }
 
-HostError PosixFiles::make_directory(const char *path) { return error_of(mkdir(path, 0777)); }
-HostError PosixFiles::remove_directory(const char *path) { return error_of(rmdir(path)); }
-HostError PosixFiles::remove_file(const char *path) { return error_of(unlink(path)); }
-HostError PosixFiles::rename(const char *from, const char *to) { return error_of(::rename(from, to)); }
+HostError PosixFiles::make_directory(const char *path) {
+    return error_of(are_named(path) ? mkdir(path, 0777) : -1);
+}
+HostError PosixFiles::remove_directory(const char *path) {
+    return error_of(are_named(path) ? rmdir(path) : -1);
+}
+HostError PosixFiles::remove_file(const char *path) { return error_of(are_named(path) ? unlink(path) : -1); }
+HostError PosixFiles::rename(const char *from, const char *to) {
+    return error_of(are_named(from, to) ? ::rename(from, to) : -1);
+}
 
 HostError PosixFiles::make_hard_link(const char *existing, const char *path) {
-    return error_of(link(existing, path));
+    return error_of(are_named(existing, path) ? link(existing, path) : -1);
 }
 
 HostError PosixFiles::make_symbolic_link(const char *target, const char *path) {
-    return error_of(symlink(target, path));
+    return error_of(are_named(target, path) ? symlink(target, path) : -1);
 }
 
 HostError PosixFiles::set_times(const char *path, std::int64_t access_time, std::int64_t modification_time) {
     const timespec times[] = {{access_time, 0}, {modification_time, 0}};
-    return error_of(utimensat(AT_FDCWD, path, times, 0));
+    return error_of(are_named(path) ? utimensat(AT_FDCWD, path, times, 0) : -1);
 }
 
 HostError PosixFiles::current_directory(std::string &path) {
@@ -186,6 +196,8 @@ HostError PosixFiles::current_directory(std::string &path) {
     return HostError::none;
 }
 
-HostError PosixFiles::change_directory(const char *path) { return error_of(chdir(path)); }
+HostError PosixFiles::change_directory(const char *path) {
+    return error_of(are_named(path) ? chdir(path) : -1);
+}
 
 }  // namespace clause

@@ -131,7 +131,11 @@ directories() ->
     ok = file:set_cwd("d"),
     {ok, Here} = file:get_cwd(),
     "d" = filename:basename(Here),
-    ok = file:set_cwd(filename:dirname(Here)),
+    [{error, enoent} = file:Use("") || Use <- [make_dir, del_dir, delete, list_dir, set_cwd, read_link]],
+    {error, enoent} = file:rename("", "../moved"),
+    ok = file:set_cwd(".."),
+    {ok, Parent} = file:get_cwd(),
+    Parent = filename:dirname(Here),
     file:del_dir("d/inner").
 
 links() ->

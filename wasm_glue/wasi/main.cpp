@@ -1,7 +1,7 @@
 // The WASI preview 1 host. WASI has no users, permissions, signals, time zones or process ids.
-#include <unistd.h>
 #include <wasi/api.h>
 
+#include <climits>
 #include <cstdlib>
 
 #include "posix/posix_host.hpp"
@@ -23,10 +23,17 @@ class WasiHost final : public PosixHost {
     HostError set_owner(const char *path, std::int32_t /*user*/, std::int32_t /*group*/) override {
         return refuse(path);
     }
+    /// wasi-libc keeps the name as it is given, with any ".." and links in it.
+    HostError change_directory(const char *path) override {
+        char resolved[PATH_MAX];
+        return PosixHost::change_directory(realpath(path, resolved) != nullptr ? resolved : path);
+    }
 
   private:
-    static HostError refuse(const char *path) {
-        return access(path, F_OK) < 0 ? last_error() : HostError::enotsup;
+    HostError refuse(const char *path) {
+        FileStatus facts{};
+        const HostError error = status(path, Links::follow, facts);
+        return error == HostError::none ? HostError::enotsup : error;
     }
 
     void add_permissions(const char * /*path*/, FileStatus &status) override {
