@@ -5,34 +5,18 @@
 #include "core/builtin/builtin.hpp"
 #include "core/host/host.hpp"
 #include "core/scheduler/clock.hpp"
+#include "core/support/gregorian.hpp"
 
 namespace clause {
 namespace {
 
-constexpr std::int64_t kSecondsPerDay = 86'400;
-constexpr std::int64_t kDaysPer400Years = 146'097;
 constexpr std::int64_t kLastYear = INT32_MAX - 1;
 /// Local times exist only from this year on, as in OTP.
 constexpr std::int64_t kFirstLocalYear = 1902;
 
-constexpr std::int64_t floor_divide(std::int64_t dividend, std::int64_t divisor) {
-    return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
-}
-
-/// From 1970 to the first day of a month, which may be the thirteenth.
-constexpr std::int64_t days_before(std::int64_t year, std::int64_t month) {
-    constexpr std::int64_t kCommonYear[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
-    const auto leap_days_until = [](std::int64_t last) {
-        return floor_divide(last, 4) - floor_divide(last, 100) + floor_divide(last, 400);
-    };
-    return (year - 1970) * 365 + leap_days_until(month > 2 ? year : year - 1) - leap_days_until(1969) +
-           kCommonYear[month - 1];
-}
-
 Term make_date(Heap &heap, std::int64_t seconds) {
     const std::int64_t days = floor_divide(seconds, kSecondsPerDay);
-    std::int64_t year = 1971 + floor_divide(days * 400, kDaysPer400Years);
-    while (days_before(year, 1) > days) --year;
+    const std::int64_t year = year_of_day(days);
     std::int64_t month = 12;
     while (days_before(year, month) > days) --month;
     return heap.tuple(Term::small(year), Term::small(month),

@@ -2,8 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+#include <ctime>
+
 #include "core/boot/command_line.hpp"
 #include "core/host/mounts.hpp"
+#include "core/host/zone_rule.hpp"
 #include "posix/embedded_library.hpp"
 
 namespace clause {
@@ -84,6 +88,31 @@ TEST(Mounts, PutTheLibraryAmongTheHostsFiles) {
     std::string start;
     EXPECT_EQ(read_regular_file("/otp/bin/start.boot", start, 1), HostError::none);
     EXPECT_EQ(start, "\x83");
+}
+
+TEST(ZoneRule, AgreesWithTheCLibrary) {
+    constexpr std::time_t kStartOf2023 = 1'672'531'200;
+    constexpr std::time_t kHalfHour = 1800;
+    for (const char *rule : {"CET-1CEST,M3.5.0,M10.5.0/3", "<+1030>-10:30<+11>-11,M10.1.0,M4.1.0", "ABC+3:30",
+                             "ABC5DEF,J60/-1,300/26"}) {
+        setenv("TZ", rule, 1);
+        tzset();
+        for (std::time_t moment = kStartOf2023; moment < kStartOf2023 + kHalfHour * 48 * 731;
+             moment += kHalfHour) {
+            const LocalZone zone = zone_by_rule(rule, moment).value_or(LocalZone{-1, false});
+            const LocalZone expected = host().local_zone_at(moment);
+            ASSERT_EQ(zone.seconds_east, expected.seconds_east) << rule << " at " << moment;
+            ASSERT_EQ(zone.is_daylight_saving, expected.is_daylight_saving) << rule << " at " << moment;
+        }
+    }
+    unsetenv("TZ");
+}
+
+TEST(ZoneRule, LeavesAnythingElseToTheHost) {
+    for (const char *text :
+         {"", "UTC", "Europe/Paris", "Etc/GMT+1", "EST5EDT", "<AB", "CET-1CEST,M13.1.0,M1.1.0"}) {
+        EXPECT_FALSE(zone_by_rule(text, 0).has_value()) << text;
+    }
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstdlib>
 
+#include "core/host/zone_rule.hpp"
 #include "posix/posix_host.hpp"
 
 namespace clause {
@@ -17,6 +18,9 @@ class WasiHost final : public PosixHost {
             return std::int64_t(used);
         // Wasmtime has no such clock. The time awake comes nearest.
         return monotonic_nanoseconds() - started_ - slept_nanoseconds();
+    }
+    LocalZone local_zone_at(std::int64_t posix_seconds) override {
+        return zone_by_environment(posix_seconds).value_or(LocalZone{0, false});
     }
     SystemDescription describe_system() override { return {"wasi", {0, 1, 0}, 1, 1}; }
     HostError set_permissions(const char *path, std::uint32_t /*mode*/) override { return refuse(path); }

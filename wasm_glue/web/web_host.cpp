@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/host/host.hpp"
+#include "core/host/zone_rule.hpp"
 #include "wasm_glue/web/answers.hpp"
 
 namespace clause {
@@ -23,6 +24,7 @@ class WebHost final : public Host {
     std::int64_t system_nanoseconds() override { return to_nanoseconds(js::system_milliseconds()); }
     std::int64_t cpu_nanoseconds() override { return to_nanoseconds(js::cpu_milliseconds()); }
     LocalZone local_zone_at(std::int64_t posix_seconds) override {
+        if (const std::optional<LocalZone> by_rule = zone_by_environment(posix_seconds)) return *by_rule;
         std::int32_t zone[2];
         js::local_zone_at(double(posix_seconds), zone);
         return {zone[0], zone[1] != 0};
