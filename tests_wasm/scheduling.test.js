@@ -1,9 +1,9 @@
 // Fairness, deep recursion and idleness on the targets with a command line. Pages are in browser.test.js.
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { node } from "../tools/targets/index.js";
+import { native, node } from "../tools/targets/index.js";
 import { outcomeOf } from "../tools/targets/process.js";
-import { COMMANDS, readUntil, runFixture, success, withFixture, withFlags } from "./support/harness.js";
+import { COMMANDS, FULL, readUntil, runFixture, success, withFixture, withFlags } from "./support/harness.js";
 
 const tiers = ["--tier=interpreter", "--tier=compiled"].map((flag) => withFlags(node, flag));
 
@@ -25,6 +25,12 @@ describe.each([...COMMANDS, ...tiers])("on $name", (target) => {
     expect(outcome).toEqual(success("50000005000000 bottom 10000000\n"));
   });
 });
+
+if (FULL) {
+  test("builtins work in portions on ten million elements", async () => {
+    expect(await runFixture(native, "portion_tests", ["10000000"])).toEqual(success("29 operations\n"));
+  });
+}
 
 function residentBytes({ pid }) {
   return 1024 * Number(/^VmRSS:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]);

@@ -19,17 +19,22 @@ bool has_plain_sources(Opcode opcode) {
 }
 
 DecodedFunction raising_bad_code(Function &function) {
-    DecodedFunction result;
-    result.function = &function;
-    result.entry = 1;
-    result.labels.resize(2);
-    result.operands = {Operand::constant("bad_code"_atom)};
-    result.instructions = {{.opcode = Opcode::label, .target = 1},
-                           {.opcode = Opcode::raise, .helper = helpers::raise_reason, .source_count = 1}};
-    return result;
+    return DecodedFunction::of(function,
+                               {.opcode = Opcode::raise, .helper = helpers::raise_reason, .source_count = 1},
+                               {Operand::constant("bad_code"_atom)});
 }
 
 }  // namespace
+
+DecodedFunction DecodedFunction::of(Function &function, const Instruction &only,
+                                    std::vector<Operand> operands) {
+    return {.function = &function,
+            .instructions = {{.opcode = Opcode::label, .target = 1}, only},
+            .operands = std::move(operands),
+            .labels = {{}, {}},
+            .attachments = {},
+            .entry = 1};
+}
 
 DecodedFunction decode(Function &function) { return Decoder(function).run(); }
 

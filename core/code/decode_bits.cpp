@@ -1,4 +1,5 @@
 // The bit syntax.
+#include <algorithm>
 #include <new>
 
 #include "core/bits/construct.hpp"
@@ -48,6 +49,11 @@ bool Decoder::decode_bits() {
     const auto ensure = [&](std::int64_t bits, std::int64_t unit) {
         add({.opcode = Opcode::ensure_bits, .fail = this->label(0), .number = bits, .unit = unit}, {context});
     };
+    const auto take_rest = [&](std::int64_t unit, Operand destination) {
+        require(unit <= kMaxUnit);
+        ensure(0, std::max<std::int64_t>(unit, 1));
+        effect(helpers::match_rest, {context}, destination);
+    };
     switch (reader_.opcode) {
         case bs_start_match3:
         case bs_start_match4: {
@@ -83,11 +89,13 @@ bool Decoder::decode_bits() {
             sized(helpers::match_float);
             break;
         case bs_get_binary2:
-            sized(helpers::match_binary);
+            operand(3).is("all"_atom) ? take_rest(number(4), operand(6)) : sized(helpers::match_binary);
             break;
         case bs_skip_bits2:
             require(operand(3).value <= kMaxUnit);
-            helper(helpers::match_skip, {context, operand(2), as_small(3)}, this->label(0));
+            operand(2).is("all"_atom)
+                ? take_rest(number(3), {})
+                : helper(helpers::match_skip, {context, operand(2), as_small(3)}, this->label(0));
             break;
         case bs_match_string:
             require(operand(3).value + (operand(2).value + 7) / 8 <= module_.strings.size());

@@ -10,10 +10,12 @@ namespace clause {
 namespace {
 
 Instruction dynamic_call(BuiltinFunction find_callee, std::int64_t registers) {
+    const unsigned apply_arity = find_callee == helpers::apply_fun ? 2 : 3;
     return {.opcode = Opcode::call,
             .variant = std::uint8_t(CallKind::dynamic),
             .number = registers,
-            .helper = find_callee};
+            .helper = find_callee,
+            .blamed = find_builtin("erlang"_atom, "apply"_atom, apply_arity)};
 }
 
 Instruction direct_call(Callable &callee) {
@@ -209,13 +211,8 @@ void Decoder::call_export(Export &callee, bool is_tail, std::int64_t frame) {
         return;
     }
     deallocate(frame);
-    Instruction instruction = direct_call(callee);
-    if (is_apply) {
-        instruction =
-            dynamic_call(callee.arity == 2 ? helpers::apply_fun : helpers::apply_function, callee.arity);
-        instruction.blamed = callee.target->builtin;
-    }
-    call(instruction, is_tail);
+    const BuiltinFunction spread = callee.arity == 2 ? helpers::apply_fun : helpers::apply_function;
+    call(is_apply ? dynamic_call(spread, callee.arity) : direct_call(callee), is_tail);
 }
 
 void Decoder::call_fun(std::int64_t arity, const Lambda *known) {

@@ -196,6 +196,10 @@ struct DecodedFunction {
     /// The most that it adds to the stack: its largest frame and a return address.
     std::uint32_t stack_words = 0;
 
+    /// A function of one instruction.
+    static DecodedFunction of(Function &function, const Instruction &only,
+                              std::vector<Operand> operands = {});
+
     std::span<const Operand> sources(const Instruction &instruction) const {
         return std::span(operands).subspan(instruction.first_source, instruction.source_count);
     }

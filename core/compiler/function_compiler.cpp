@@ -57,6 +57,10 @@ Code FunctionCompiler::compile() {
     const bool has_own_returns = !graph_.own_returns().empty();
     if (variant_ == Variant::resume) {
         code_.get(x(3)).op(i32_wrap).set(lazy(root_, Type::i32));
+        if (has_own_returns)
+            code_.get(kStack)
+                .i32(kResumedAscentWords * sizeof(Term), i32_add)
+                .set(lazy(ascent_limit_, Type::i32));
     } else {
         reload(kRegisterParameters, function_.arity);
         if (has_own_returns) code_.get(kStack).set(lazy(entry_stack_, Type::i32));

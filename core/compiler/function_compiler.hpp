@@ -10,6 +10,7 @@
 #include "core/compiler/flow_graph.hpp"
 #include "core/compiler/knowledge.hpp"
 #include "core/compiler/wasm_module.hpp"
+#include "core/term/offsets.hpp"
 
 namespace clause {
 
@@ -34,11 +35,6 @@ class FunctionCompiler {
     using Scope = wasm::Scope;
     using Hint = wasm::Hint;
 
-    static constexpr std::uint32_t kCell = Term::kPointerBias - Term::kConsTag;
-    static constexpr std::uint32_t kObject = Term::kPointerBias - Term::kBoxedTag;
-    static constexpr std::uint32_t field_offset(std::size_t index) {
-        return kObject + (1 + index) * sizeof(Term);
-    }
     static std::uint32_t address(const volatile void *pointer) { return std::uintptr_t(pointer); }
 
     // function_compiler.cpp: blocks, jumps and operands.
@@ -180,6 +176,7 @@ class FunctionCompiler {
     Local heap_pointer_;
     Local root_;
     Local entry_stack_;
+    Local ascent_limit_;
     Local term_temporaries_[2];
     Local address_temporaries_[2];
     Local float_temporary_;

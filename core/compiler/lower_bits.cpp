@@ -14,10 +14,9 @@ using namespace wasm;
 
 namespace {
 
-constexpr std::uint32_t kSlice = Term::kPointerBias - Term::kBoxedTag;
-constexpr std::uint32_t kBase = kSlice + offsetof(Slice, base);
-constexpr std::uint32_t kStart = kSlice + offsetof(Slice, start);
-constexpr std::uint32_t kEnd = kSlice + offsetof(Slice, end);
+constexpr std::uint32_t kBase = kObject + offsetof(Slice, base);
+constexpr std::uint32_t kStart = kObject + offsetof(Slice, start);
+constexpr std::uint32_t kEnd = kObject + offsetof(Slice, end);
 
 /// The bits of `segments` if all are big-endian integers that fill up to seven bytes; otherwise 0.
 Word packed_bits(std::span<const Segment> segments) {
@@ -204,7 +203,7 @@ void FunctionCompiler::append_in_place(Sources sources, Scope done) {
     // A whole word is written, of which the rest is past the new end.
     code_.get(end).i64(3, i64_shr_u).op(i32_wrap).tee(address_temporary()).i32(sizeof(Word), i32_add);
     push_low(target)
-        .memory(i32_load, kSlice + offsetof(Slice, owner))
+        .memory(i32_load, kObject + offsetof(Slice, owner))
         .memory(i32_load, kObject + offsetof(Holder, object));
     code_.memory(i32_load, RuntimeLayout::kBlobCapacity).op(i32_gt_u).br_if(other, Hint::unlikely);
     const auto finish = [&](Word count) {

@@ -1,9 +1,8 @@
 // Entries, calls, returns and helpers.
-#include <algorithm>
-
 #include "core/builtin/registry.hpp"
 #include "core/compiler/function_compiler.hpp"
 #include "core/compiler/runtime_calls.hpp"
+#include "core/interpreter/helpers.hpp"
 #include "core/interpreter/machine.hpp"
 #include "core/interpreter/stack_word.hpp"
 #include "core/process/receive.hpp"
@@ -15,12 +14,6 @@ using namespace wasm;
 namespace {
 
 constexpr std::uint32_t kCodeOffset = offsetof(Callable, code);
-
-bool calls_anything(const DecodedFunction &decoded) {
-    return std::ranges::any_of(decoded.instructions, [](const Instruction &instruction) {
-        return instruction.opcode == Opcode::call || instruction.opcode == Opcode::tail_call;
-    });
-}
 
 }  // namespace
 
@@ -54,19 +47,14 @@ void FunctionCompiler::reload(std::size_t first, std::size_t end) {
 }
 
 void FunctionCompiler::enter_function() {
-    // A function that calls nothing ends soon, so it need not be a safepoint.
-    const bool spends_fuel = calls_anything(decoded_);
-    if (!spends_fuel && decoded_.stack_words == 0) return;
     const Scope ready = code_.block();
     const Scope pause = code_.block();
-    if (spends_fuel) {
-        code_.i32(0);
-        load_global(i32_load, &machine.fuel).i32(1, i32_sub).tee(address_temporary());
-        code_.memory(i32_store, address(&machine.fuel))
-            .get(address_temporary())
-            .i32(0, i32_lt_s)
-            .br_if(pause, Hint::unlikely);
-    }
+    code_.i32(0);
+    load_global(i32_load, &machine.fuel).i32(1, i32_sub).tee(address_temporary());
+    code_.memory(i32_store, address(&machine.fuel))
+        .get(address_temporary())
+        .i32(0, i32_lt_s)
+        .br_if(pause, Hint::unlikely);
     if (decoded_.stack_words != 0) {
         code_.get(kStack).i32(decoded_.stack_words * sizeof(Term), i32_sub);
         load_global(i32_load, &machine.stack_limit).op(i32_lt_u).br_if(pause, Hint::unlikely);
@@ -119,7 +107,7 @@ void FunctionCompiler::lower_call(const Instruction &call) {
 void FunctionCompiler::find_callee(const Instruction &call) {
     if (CallKind(call.variant) == CallKind::dynamic) {
         spill(0, call.number);
-        if (call.blamed == nullptr) spill(kXRegisters, kXRegisters + 1);
+        if (call.helper == helpers::find_function) spill(kXRegisters, kXRegisters + 1);
         push_context().i32(address(machine.x));
         call_runtime(call.helper);
         push_is_failure().if_(Hint::unlikely);
@@ -317,6 +305,9 @@ void FunctionCompiler::finish_return() {
         code_.get(kStack).get(entry_stack_).op(i32_eq).if_();
         code_.get(x(0)).op(return_).end();
     }
+    const Scope to_caller = code_.block();
+    if (ascent_limit_.exists())
+        code_.get(kStack).get(ascent_limit_).op(i32_gt_u).br_if(to_caller, Hint::unlikely);
     for (const Label point : points) {
         const bool is_certain = entry_stack_.exists() && point == points.back();
         if (!is_certain)
@@ -325,6 +316,7 @@ void FunctionCompiler::finish_return() {
         restart_at(point, 1);
         if (!is_certain) code_.end();
     }
+    code_.end();
     if (variant_ == Variant::resume) code_.i32(0).get(kStack).memory(i32_store, address(&machine.frame_base));
     code_.get(x(0)).op(return_);
 }

@@ -40,8 +40,9 @@ Term call_unlinked(Term *stack, Term x0, Term x1, Term x2, Term x3) {
 
     context.pc = system_ops::kReturn;
     const Result result = function->builtin->function(context, machine.x);
-    return result.failed() ? runtime_calls::fail_call(stack, result, nullptr, function->builtin, nullptr)
-                           : result.value();
+    if (result.failed()) return runtime_calls::fail_call(stack, result, nullptr, function->builtin, nullptr);
+    machine.x[0] = result.value();
+    return machine.fuel > 0 || runtime_calls::pause_at_return(stack) ? machine.x[0] : Term::none();
 }
 
 namespace runtime_calls {

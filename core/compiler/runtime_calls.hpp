@@ -27,8 +27,10 @@ struct RuntimeLayout {
 
 /// The depth of wasm calls is bounded through the Erlang stack: compiled code may add this many words to it
 /// before it has to unwind, and each is taken to cost this much of the engine's stack. A function with a
-/// larger activation pays the difference. The product fits a Chromium worker and Wasmtime's 512 KiB.
-inline constexpr std::size_t kDepthBudgetWords = 1536;
+/// larger activation pays the difference. It all fits a Chromium worker and Wasmtime's 512 KiB.
+inline constexpr std::size_t kDepthBudgetWords = 1280;
+/// Resumed code adds to the budget whatever it pops, so it goes back for a new limit after this many words.
+inline constexpr std::size_t kResumedAscentWords = 256;
 inline constexpr std::size_t kEngineBytesPerWord = 208;
 
 namespace runtime_calls {

@@ -23,19 +23,18 @@ std::span<const Term> counted(const Term *operands, std::size_t index) {
 
 Result succeed_if(bool condition) { return condition ? Term::nil() : Term::none(); }
 
-/// Takes the `size` units of a segment, or all that are left, if the context has them.
+/// Takes the `size` units of a segment if the context has them.
 std::optional<BitSpan> next_segment(const Term *operands) {
     const BitSpan rest = Slice::of(operands[0]).bits();
     const Term size = operands[1];
     const Word unit = operands[2].small_value();
-    if (size == "all"_atom) return unit <= 1 || rest.size % unit == 0 ? std::optional(rest) : std::nullopt;
     const Word units = size.small_value();
     if (!size.is_small() || units > Bitstring::kMaxBits || units * unit > rest.size) return std::nullopt;
     return BitSpan{rest.data, rest.offset, units * unit};
 }
 
 Term match_number(Heap &heap, const Term *operands, Term (*read)(Heap &, BitSpan, unsigned)) {
-    const std::optional<BitSpan> bits = operands[1].is_small() ? next_segment(operands) : std::nullopt;
+    const std::optional<BitSpan> bits = next_segment(operands);
     if (!bits) return Term::none();
     const Term number = read(heap, *bits, operands[3].small_value());
     if (!number.is_none()) Slice::of(operands[0]).start += bits->size;
@@ -208,6 +207,12 @@ Result match_string(Context & /*context*/, const Term *operands) {
 Result match_tail(Context &context, const Term *operands) {
     const Bitstring rest(operands[0]);
     return make_sub_bitstring(context.heap, rest, 0, rest.bit_size());
+}
+
+Result match_rest(Context &context, const Term *operands) {
+    const Result rest = match_tail(context, operands);
+    Slice::of(operands[0]).start = Slice::of(operands[0]).end;
+    return rest;
 }
 
 Result match_utf8(Context & /*context*/, const Term *operands) {

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/interpreter/op_list.hpp"
+#include "core/term/offsets.hpp"
 
 namespace clause {
 namespace {
@@ -39,11 +40,9 @@ void with_constant(std::size_t value, Use use) {
 
 /// The distance from a pointer term to the word that `instruction` reads; 0 if it is no such read.
 std::uint32_t load_offset(const Instruction &instruction) {
-    constexpr Word kHead = Term::kPointerBias - Term::kConsTag;
-    if (instruction.opcode == Opcode::get_head) return kHead;
-    if (instruction.opcode == Opcode::get_tail) return kHead + sizeof(Term);
-    if (instruction.opcode != Opcode::get_field) return 0;
-    return Term::kPointerBias - Term::kBoxedTag + (1 + instruction.number) * sizeof(Term);
+    if (instruction.opcode == Opcode::get_head) return kCell;
+    if (instruction.opcode == Opcode::get_tail) return kCell + sizeof(Term);
+    return instruction.opcode == Opcode::get_field ? field_offset(instruction.number) : 0;
 }
 
 class Emitter {

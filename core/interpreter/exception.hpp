@@ -32,6 +32,9 @@ inline bool is_exception_kind(Term term) {
 /// The result of a builtin or a helper that raises `exception`.
 Result raise(const Exception &exception);
 
+/// `undef`, with the call as its whole stack trace.
+Exception undefined_function(Heap &heap, Term module, Term name, Term arguments);
+
 /// Where an exception is raised.
 struct Origin {
     const Op *site;  ///< The instruction; null if the innermost frame is the return address on the stack.

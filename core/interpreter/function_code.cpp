@@ -18,14 +18,8 @@ std::map<const void *, const Function *> &functions_by_address() {
 
 /// A builtin's function is a tail call of it.
 DecodedFunction builtin_body(Function &function) {
-    DecodedFunction body;
-    body.function = &function;
-    body.entry = 1;
-    body.labels.resize(2);
-    body.instructions = {
-        {.opcode = Opcode::label, .target = 1},
-        {.opcode = Opcode::call_builtin, .number = function.arity, .blamed = function.builtin}};
-    return body;
+    return DecodedFunction::of(
+        function, {.opcode = Opcode::call_builtin, .number = function.arity, .blamed = function.builtin});
 }
 
 }  // namespace

@@ -31,6 +31,8 @@ struct FunctionCode {
     /// For the body of a fun that captures values: takes the fun in their place.
     CompiledCode closure = nullptr;
     bool is_refused = false;
+    /// How many units were made because it was hot.
+    std::uint8_t units_caused = 0;
 
     const Op *op_at(std::uint32_t offset) const { return reinterpret_cast<const Op *>(&units[offset]); }
 };

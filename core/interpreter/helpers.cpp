@@ -13,13 +13,6 @@ namespace {
 
 Term as_operand(Callable &callee) { return Term::from_word(std::uintptr_t(&callee)); }
 
-/// How many arguments `list` has: a failure unless it is a list that a function could take.
-Result count_arguments(Term list) {
-    const std::int64_t count = list_length(list);
-    if (count < 0) return badarg();
-    return count > kMaxArity ? system_limit() : Term::small(count);
-}
-
 void spread(Term list) {
     for (Term *next = machine.x; list.is_cons(); list = list.tail()) *next++ = list.head();
 }
@@ -64,14 +57,18 @@ Result find_function(Context &context, const Term *operands) {
     const Term module = operands[arity];
     const Term name = operands[arity + 1];
     if (module.is_atom() && name.is_atom()) return as_operand(export_for(Atom(module), Atom(name), arity));
-    return context.tail_call("erlang"_atom, "apply"_atom,
-                             {module, name, TRY(context.heap.make_list({operands, arity}))});
+    // The error is that of apply/3, whose arguments the stack trace takes from the X registers.
+    machine.x[2] = TRY(context.heap.make_list({operands, arity}));
+    machine.x[0] = module;
+    machine.x[1] = name;
+    return badarg();
 }
 
 Result apply_fun(Context &context, const Term *operands) {
     const Term fun = operands[0];
     const Term arguments = operands[1];
-    const std::int64_t count = TRY(count_arguments(arguments)).small_value();
+    const std::int64_t count = list_length(arguments);
+    if (count < 0) return badarg();
     if (!fun.is_fun() || Fun(fun).arity() != count) return bad_fun(context, fun, arguments);
     spread(arguments);
     machine.x[count] = fun;
@@ -82,8 +79,9 @@ Result apply_function(Context &context, const Term *operands) {
     const Term module = operands[0];
     const Term name = operands[1];
     const Term arguments = operands[2];
-    if (!module.is_atom() || !name.is_atom()) return badarg();
-    const std::int64_t count = TRY(count_arguments(arguments)).small_value();
+    const std::int64_t count = list_length(arguments);
+    if (!module.is_atom() || !name.is_atom() || count < 0) return badarg();
+    if (count > kMaxArity) return raise(undefined_function(context.heap, module, name, arguments));
     spread(arguments);
     // Every process that is spawned with a fun starts so.
     if (module == "erlang"_atom && name == "apply"_atom && count == 2) return apply_fun(context, machine.x);

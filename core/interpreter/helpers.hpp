@@ -59,10 +59,11 @@ Body construct;      ///< count, Segments, operands
 Body writable;       ///< size
 Body match_integer;  ///< context, size, unit, flags
 Body match_float;    ///< context, size, unit, flags
-Body match_binary;   ///< context, size or `all`, unit
-Body match_skip;     ///< context, size or `all`, unit
+Body match_binary;   ///< context, size, unit
+Body match_skip;     ///< context, size, unit
 Body match_string;   ///< context, bits, Module, offset in its strings
 Body match_tail;     ///< context
+Body match_rest;     ///< context; as match_tail, but it moves to the end
 Body match_utf8;     ///< context
 Body match_utf16;    ///< context, flags
 Body match_utf32;    ///< context, flags

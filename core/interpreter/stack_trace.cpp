@@ -116,6 +116,11 @@ Term make_raw_trace(Heap &heap, Atom kind, Term frames) {
     return heap.tuple(kind, frames, "undefined"_atom, Term::nil());
 }
 
+Exception undefined_function(Heap &heap, Term module, Term name, Term arguments) {
+    const Term frames = heap.list({heap.tuple(module, name, arguments, Term::nil())});
+    return {.reason = "undef"_atom, .trace = make_raw_trace(heap, "error"_atom, frames)};
+}
+
 Atom kind_of_trace(Term raw_trace) { return Atom(Tuple(raw_trace)[kKind]); }
 
 Term with_kind(Heap &heap, Term raw_trace, Atom kind) {

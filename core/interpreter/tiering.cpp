@@ -53,6 +53,7 @@ void add_with_callees(Unit &unit, Function &root) {
     }
     unit.install(*tiering.installer);
     ++tiering.unit_count;
+    ++hot.decoded->units_caused;
 }
 
 void count_use(Function &function, std::uint32_t &heat) {
@@ -90,7 +91,9 @@ bool warm_resume(Function &function) {
 }
 
 void forget_heat(const Function &function) {
-    if (has_compiler()) std::erase(tiering.warm, &function);
+    if (!has_compiler()) return;
+    std::erase(tiering.warm, &function);
+    tiering.unit_count -= function.decoded->units_caused;
 }
 
 std::optional<CompiledCounts> compile_module(const Module &module) {

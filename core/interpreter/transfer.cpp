@@ -248,13 +248,8 @@ const Op *Transfer::call_error_handler(Context &context, Callable &callee) {
         (handler.target == nullptr || export_for(callee.module, "module_info"_atom, 0).target != nullptr)) {
         return unwind(context, {.reason = context.heap.tuple("badfun"_atom, function)}, {});
     }
-    if (handler.target == nullptr) {
-        const Term frames =
-            context.heap.list({context.heap.tuple(callee.module, function, arguments, Term::nil())});
-        return unwind(context,
-                      {.reason = "undef"_atom, .trace = make_raw_trace(context.heap, "error"_atom, frames)},
-                      {});
-    }
+    if (handler.target == nullptr)
+        return unwind(context, undefined_function(context.heap, callee.module, function, arguments), {});
     machine.x[0] = callee.module;
     machine.x[1] = function;
     machine.x[2] = arguments;

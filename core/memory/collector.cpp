@@ -208,8 +208,11 @@ std::size_t Collector::next_nursery_words(std::size_t survived) const {
     } else if (survived < allocated / 1024 && current > kBusyNurseryWords) {
         words = std::max(current / 2, kBusyNurseryWords);
     }
+    // Whoever asks for a major collection wants memory back.
+    words = std::min(words, heap_.requested_ >= Collection::major ? kQuietNurseryWords : kLargeNurseryWords);
     // Every collection reads all roots, so a deep stack must make collections rare.
-    if (words < root_count_) words = root_count_ * 2;
+    if (words < root_count_)
+        words = current < root_count_ || current > root_count_ * 4 ? root_count_ * 2 : current;
     return std::max<std::size_t>(words, heap_.minimum_words_);
 }
 
@@ -218,7 +221,8 @@ bool Collector::collect(Heap &heap, RootSet &roots, const LiteralArea *condemned
     collector.condemned_ = condemned;
     const std::uint64_t used = std::uint64_t{heap.old_words_used()} + heap.young_words_used();
     const bool compact = heap.requested_ == Collection::compact;
-    if (condemned == nullptr && !collector.needs_major()) {
+    const bool is_major = condemned != nullptr || collector.needs_major();
+    if (!is_major) {
         collector.collect_minor(roots);
     } else if (!collector.collect_major(roots, !compact)) {
         return false;
@@ -230,8 +234,11 @@ bool Collector::collect(Heap &heap, RootSet &roots, const LiteralArea *condemned
         collector.condemned_shift_ = clone.word() - condemned->term().word();
         if (!collector.collect_major(roots, !compact)) return false;
     }
-    // Only now is the size of the live data known. If this fails the heap is merely larger.
-    if (compact && heap.old_words_used() < heap.old_.words / 2) (void)collector.collect_major(roots, false);
+    // Only now is the size of the live data known. If it is far less than the room that was made for it,
+    // moving it again is cheap; if that fails the heap is merely larger.
+    if (is_major && heap.old_words_used() + heap.nursery_.words < heap.old_.words / (compact ? 2 : 16)) {
+        (void)Collector(heap).collect_major(roots, !compact);
+    }
     heap.requested_ = Collection::none;
     heap.waits_since_collection_ = 0;
     collection_count.add(1);

@@ -4,7 +4,8 @@
 
 main(_) ->
     [isolated(Test) || Test <- [fun keeps_every_root/0, fun keeps_a_match_going/0, fun frees_garbage/0,
-                                fun frees_garbage_on_the_way_back/0, fun releases_binaries/0, fun keeps_sharing/0]],
+                                fun frees_garbage_on_the_way_back/0, fun releases_binaries/0, fun keeps_sharing/0,
+                                fun gives_memory_back/0]],
     io:format("ok~n").
 
 isolated(Test) ->
@@ -47,10 +48,22 @@ count_down({N}, Limit) -> count_down({N - 1}, Limit).
 %% No function is entered while these frames return; they make 160 MB.
 frees_garbage_on_the_way_back() ->
     _ = add_on_return(2000, 1 bsl 640000),
+    true = heap_bytes() < 40_000_000,
+    _ = call_on_return(4000, 1 bsl 640000),
     true = heap_bytes() < 40_000_000.
 
 add_on_return(0, Big) -> Big;
 add_on_return(N, Big) -> add_on_return(N - 1, Big) + 1.
+
+call_on_return(0, Big) -> {Big};
+call_on_return(N, Big) -> {Sum} = call_on_return(N - 1, Big), {add(N, Sum)}.
+
+add(A, B) -> A + B.
+
+gives_memory_back() ->
+    300_000 = length([N || N <- lists:seq(1, 300_000)]),
+    erlang:garbage_collect(),
+    true = heap_bytes() < 200_000.
 
 releases_binaries() ->
     [100_000 = byte_size(binary:copy(<<N:80>>, 10_000)) || N <- lists:seq(1, 1000)],

@@ -111,7 +111,12 @@ calls() ->
 recursion() ->
     List = lists:seq(1, 20000),
     {lists:sum(alternate(List)), ackermann(2, 300), ping(20000), bit_size(prefixed(3000)), factorial(600) rem 1009,
-     attempt(fun() -> alternate(List ++ [a]) end), wide(3000, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)}.
+     attempt(fun() -> alternate(List ++ [a]) end), wide(3000, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12),
+     hd(descend_again(100000, 100000))}.
+
+%% The frames that have returned must not count towards the depth that the engine's stack allows.
+descend_again(0, _) -> [];
+descend_again(N, Top) -> Rest = descend_again(N - 1, Top), [case N of Top -> ping(N); _ -> 0 end | Rest].
 
 alternate([]) -> id([0]);
 alternate([H | T]) when H rem 3 =:= 0 -> [H | alternate(T)];
@@ -136,7 +141,7 @@ wide(0, A, B, C, D, E, F, G, H, I, J, K, L) -> A + B + C + D + E + F + G + H + I
 wide(N, A, B, C, D, E, F, G, H, I, J, K, L) -> 1 + narrow(N - 1, {B, C, D, E, F, G, H, I, J, K, L, A}).
 narrow(N, {A, B, C, D, E, F, G, H, I, J, K, L}) -> 1 + wide(N, A, B, C, D, E, F, G, H, I, J, K, L).
 
-exceptions() -> [traced(Which) || Which <- lists:seq(1, 12)].
+exceptions() -> [traced(Which) || Which <- lists:seq(1, 15)].
 
 traced(Which) ->
     try
@@ -157,7 +162,10 @@ fail(7) -> {exit(gone)};
 fail(8) -> {element(3, id({a}))};
 fail(9) -> {atom_to_list(id(9))};
 fail(10) -> try error(first) catch error:first:Stack -> erlang:raise(exit, second, Stack) end;
-fail(11) -> {(id(#{}))#{key := 1}}.
+fail(11) -> {(id(#{}))#{key := 1}};
+fail(12) -> Size = id(all), <<_:Size/binary>> = id(<<1, 2>>);
+fail(13) -> {(id(1)):id(2)};
+fail(14) -> {error(improper, id([1 | 2]))}.
 
 maps() ->
     [shaped(Map) || Map <- id([#{a => 1, b => 2}, #{0 => 0, a => 3, b => 4, {c} => 5}, #{b => 1}, #{},
