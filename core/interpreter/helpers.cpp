@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/builtin/registry.hpp"
 #include "core/code/function.hpp"
 #include "core/interpreter/exception.hpp"
 #include "core/interpreter/machine.hpp"
@@ -12,6 +13,16 @@ namespace clause::helpers {
 namespace {
 
 Term as_operand(Callable &callee) { return Term::from_word(std::uintptr_t(&callee)); }
+
+/// The arguments are in the X registers. What raises does so at once, so that even after a tail call the
+/// stack trace starts with the caller.
+Result find_export_to_call(Context &context, Atom module, Atom name, std::size_t arity) {
+    Export &callee = export_for(module, name, arity);
+    const bool raises =
+        module == "erlang"_atom && is_exception_kind(name) && (arity == 1 || name == "error"_atom);
+    return raises && callee.target != nullptr ? callee.target->builtin->function(context, machine.x)
+                                              : as_operand(callee);
+}
 
 void spread(Term list) {
     for (Term *next = machine.x; list.is_cons(); list = list.tail()) *next++ = list.head();
@@ -56,7 +67,8 @@ Result find_function(Context &context, const Term *operands) {
     const std::size_t arity = machine.x[kXRegisters].small_value();
     const Term module = operands[arity];
     const Term name = operands[arity + 1];
-    if (module.is_atom() && name.is_atom()) return as_operand(export_for(Atom(module), Atom(name), arity));
+    if (module.is_atom() && name.is_atom())
+        return find_export_to_call(context, Atom(module), Atom(name), arity);
     // The error is that of apply/3, whose arguments the stack trace takes from the X registers.
     machine.x[2] = TRY(context.heap.make_list({operands, arity}));
     machine.x[0] = module;
@@ -85,7 +97,7 @@ Result apply_function(Context &context, const Term *operands) {
     spread(arguments);
     // Every process that is spawned with a fun starts so.
     if (module == "erlang"_atom && name == "apply"_atom && count == 2) return apply_fun(context, machine.x);
-    return as_operand(export_for(Atom(module), Atom(name), count));
+    return find_export_to_call(context, Atom(module), Atom(name), count);
 }
 
 Result bad_fun_call(Context &context, Term fun, std::span<const Term> arguments) {

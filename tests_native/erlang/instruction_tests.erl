@@ -141,7 +141,7 @@ wide(0, A, B, C, D, E, F, G, H, I, J, K, L) -> A + B + C + D + E + F + G + H + I
 wide(N, A, B, C, D, E, F, G, H, I, J, K, L) -> 1 + narrow(N - 1, {B, C, D, E, F, G, H, I, J, K, L, A}).
 narrow(N, {A, B, C, D, E, F, G, H, I, J, K, L}) -> 1 + wide(N, A, B, C, D, E, F, G, H, I, J, K, L).
 
-exceptions() -> [traced(Which) || Which <- lists:seq(1, 15)].
+exceptions() -> [traced(Which) || Which <- lists:seq(1, 16)].
 
 traced(Which) ->
     try
@@ -165,6 +165,7 @@ fail(10) -> try error(first) catch error:first:Stack -> erlang:raise(exit, secon
 fail(11) -> {(id(#{}))#{key := 1}};
 fail(12) -> Size = id(all), <<_:Size/binary>> = id(<<1, 2>>);
 fail(13) -> {(id(1)):id(2)};
+fail(15) -> erlang:(id(exit))(dynamic);
 fail(14) -> {error(improper, id([1 | 2]))}.
 
 maps() ->
