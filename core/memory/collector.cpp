@@ -145,7 +145,7 @@ bool Collector::needs_major() const {
     const std::size_t old_used = heap_.old_words_used();
     // Data can die in the old space while nothing is promoted; look again once that is cheap by comparison.
     const bool overdue =
-        heap_.minors_since_major_ > 64 &&
+        heap_.minors_since_major_ > 64 + old_used / 64 &&
         std::uint64_t{heap_.minors_since_major_} * heap_.nursery_.words > std::uint64_t{old_used} * 256;
     return heap_.requested_ >= Collection::major || heap_.old_.words - old_used < heap_.young_words_used() ||
            old_used > heap_.major_threshold_ || heap_.old_shared_bytes_ > heap_.old_shared_threshold_ ||
