@@ -17,7 +17,7 @@ function tally(app, ok, aside) {
 }
 
 function summarize(app) {
-    printf "%-10s %s   %s\n", app, share(passed[app], total[app]), share(counted_passed[app], counted[app])
+    printf "%-14s %s   %s\n", app, share(passed[app], total[app]), share(counted_passed[app], counted[app])
 }
 
 !NF || $1 ~ /^#/ { next }
@@ -56,7 +56,7 @@ END {
         tally(app_of[name], ok, aside)
         tally("total", ok, aside)
     }
-    printf "%-10s %-22s   %s\n", target, "All cases", "Without those left aside"
+    printf "%-14s %-22s   %s\n", target, "All cases", "Without those left aside"
     for (i = 1; i <= app_count; i++) summarize(apps[i])
     summarize("total")
     exit wrong > 0
