@@ -11,8 +11,12 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 
 #include "core/host/events.hpp"
+#include "core/scheduler/crew.hpp"
+#include "core/support/assert.hpp"
+#include "core/support/threads.hpp"
 
 namespace clause {
 namespace {
@@ -21,13 +25,18 @@ namespace {
 constexpr int kSignalNumbers[] = {CLAUSE_SIGNALS(CLAUSE_NUMBER)};
 #undef CLAUSE_NUMBER
 
-/// The handler writes each OsSignal to this pipe, which the main loop watches as any other input.
+/// The handler writes each OsSignal to this pipe, which is watched as any other input.
 int signal_pipe[2] = {-1, -1};
+/// Not a signal: it only ends the wait for events.
+constexpr auto kInterruption = OsSignal(std::size(kSignalNumbers));
+
+void write_to_pipe(OsSignal signal) {
+    [[maybe_unused]] const ssize_t dropped_if_full = write(signal_pipe[1], &signal, sizeof signal);
+}
 
 void forward_signal(int number) {
     const int saved_errno = errno;
-    const auto signal = OsSignal(std::ranges::find(kSignalNumbers, number) - kSignalNumbers);
-    [[maybe_unused]] const ssize_t dropped_if_full = write(signal_pipe[1], &signal, sizeof signal);
+    write_to_pipe(OsSignal(std::ranges::find(kSignalNumbers, number) - kSignalNumbers));
     errno = saved_errno;
 }
 
@@ -51,8 +60,18 @@ void NativeHost::take_over_process() {
         if (fcntl(standard, F_GETFD) < 0) ::open("/dev/null", O_RDWR);
     }
     std::signal(SIGPIPE, SIG_IGN);
-    if (pipe2(signal_pipe, O_CLOEXEC | O_NONBLOCK) == 0) watch_input(signal_pipe[0]);
+    if (pipe2(signal_pipe, O_CLOEXEC | O_NONBLOCK) == 0) watch(signal_pipe[0]);
 }
+
+int NativeHost::run_until_halt() {
+    const auto report_events = [](void * /*argument*/) {
+        while (true) native_host().wait_for_events(INT64_MAX);
+    };
+    if (!start_thread("events", report_events, nullptr)) panic("cannot start a thread");
+    return run_schedulers();
+}
+
+void NativeHost::interrupt_wait() { write_to_pipe(kInterruption); }
 
 std::int64_t NativeHost::cpu_nanoseconds() { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
 
@@ -116,8 +135,10 @@ void NativeHost::handle_input(Descriptor stream) {
         return;
     }
     OsSignal signal{};
-    while (::read(stream, &signal, sizeof signal) > 0) report_signal(signal);
-    watch_input(stream);
+    while (::read(stream, &signal, sizeof signal) > 0) {
+        if (signal != kInterruption) report_signal(signal);
+    }
+    watch(stream);
 }
 
 }  // namespace clause

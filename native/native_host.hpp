@@ -20,6 +20,8 @@ class NativeHost final : public PosixHost {
   private:
     void add_permissions(const char *path, FileStatus &status) override;
     void handle_input(Descriptor stream) override;
+    int run_until_halt() override;
+    void interrupt_wait() override;
 };
 
 NativeHost &native_host();

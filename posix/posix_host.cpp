@@ -31,7 +31,10 @@ int PosixHost::run(int argument_count, char **arguments) {
     settings.library = embedded_library();
     register_all_builtins();
     if (const std::optional<int> status = boot(settings)) return *status;
+    return run_until_halt();
+}
 
+int PosixHost::run_until_halt() {
     while (true) {
         const StepOutcome outcome = step(monotonic_nanoseconds() + kStepNanoseconds);
         if (outcome.state == StepOutcome::State::halted) return outcome.status;
@@ -65,18 +68,23 @@ void PosixHost::wait_for_events(std::int64_t nanoseconds) {
 void PosixHost::handle_input(Descriptor stream) { report_input(stream); }
 
 void PosixHost::watch_input(Descriptor stream) {
+    watch(stream);
+    interrupt_wait();
+}
+
+void PosixHost::watch(Descriptor stream) {
     forget(stream);
     const Lock lock(watched_mutex_);
     watched_.push_back({stream, POLLIN, 0});
 }
 
-void PosixHost::forget(Descriptor stream) {
+bool PosixHost::forget(Descriptor stream) {
     const Lock lock(watched_mutex_);
-    std::erase_if(watched_, [&](const pollfd &request) { return request.fd == stream; });
+    return std::erase_if(watched_, [&](const pollfd &request) { return request.fd == stream; }) != 0;
 }
 
 HostError PosixHost::close(Descriptor file) {
-    forget(file);
+    if (forget(file)) interrupt_wait();
     return PosixFiles::close(file);
 }
 

@@ -3,6 +3,7 @@
 
 #include <poll.h>
 
+#include <ctime>
 #include <vector>
 
 #include "core/support/target.hpp"
@@ -30,10 +31,16 @@ class PosixHost : public PosixFiles {
     std::int64_t slept_nanoseconds() const { return slept_nanoseconds_; }
     /// A watched stream has become ready, and is no longer watched.
     virtual void handle_input(Descriptor stream);
+    /// By default one thread takes turns at stepping and waiting for events.
+    virtual int run_until_halt();
+    /// The streams to be watched have changed, which matters if another thread is waiting for them.
+    virtual void interrupt_wait() {}
+    void watch(Descriptor stream);
+    void wait_for_events(std::int64_t nanoseconds);
 
   private:
-    void forget(Descriptor stream);
-    void wait_for_events(std::int64_t nanoseconds);
+    /// False if it was not being watched.
+    bool forget(Descriptor stream);
 
     Mutex watched_mutex_;
     std::vector<pollfd> watched_;

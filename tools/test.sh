@@ -14,9 +14,10 @@ announce "Running the Jest tests"
 npm test
 
 if [[ $* == --full ]]; then
-    tools/build.sh native-asan
+    tools/build.sh native-asan native-tsan
     tools/unit.sh native-asan
     announce "Running the long Jest tests"
-    CLAUSE_SANITIZED_BINARY=$CLAUSE_ROOT/build/native-asan/clause npm run test:full
+    CLAUSE_SANITIZED_BINARY=$CLAUSE_ROOT/build/native-asan/clause \
+        CLAUSE_THREAD_SANITIZED_BINARY=$CLAUSE_ROOT/build/native-tsan/clause npm run test:full
 fi
 announce "All tests passed in $((SECONDS / 60)) min $((SECONDS % 60)) s"

@@ -41,7 +41,7 @@ struct Store {
     /// `area` holds `value`, unless that is an immediate or none.
     void set(Entry &entry, Term value, std::shared_ptr<const LiteralArea> area) {
         live += std::size_t(entry.value().is_none()) - std::size_t(value.is_none());
-        entry.word.store(value.word());
+        entry.word.exchange(value.word());
         entry.area.swap(area);
         if (area != nullptr) release_later(area, area.get());
     }

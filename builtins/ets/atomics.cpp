@@ -88,7 +88,8 @@ Result put(Cells &array, std::int64_t index, Integer value) {
     auto *cell = array.cell(index);
     const std::optional<Word> bits = array.to_bits(value);
     if (cell == nullptr || !bits) return badarg();
-    cell->store(*bits);
+    // A plain store could be overtaken by a later read of another cell.
+    cell->exchange(*bits);
     return "ok"_atom;
 }
 

@@ -40,6 +40,8 @@ Atom access_name(std::int64_t access) {
 
 Term File::adopt(Heap &heap, FileSystem &files, Descriptor descriptor, Pid owner) {
     auto *file = new File(files, descriptor, owner);
+    if (FileStatus status{}; kHasThreads && files.status_of_open(descriptor, status) == HostError::none)
+        file->is_regular_ = status.type() == FileType::regular;
     call_at_exit(owner, close_files_of);
     const Lock lock(open_files_mutex);
     open_files.push_back(file);
@@ -66,7 +68,11 @@ void File::close_files_of(Pid owner) {
         }
     }
     for (File *file : owned) {
-        file->close();
+        // One that the pool is using is closed when nothing refers to it any more.
+        if (file->in_use.try_lock()) {
+            file->close();
+            file->in_use.unlock();
+        }
         file->release();
     }
 }

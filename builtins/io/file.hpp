@@ -19,6 +19,11 @@ class File final : public ResourceOf<File> {
     HostError close();
     /// Wakes the owner when there is something to read.
     void await_input();
+    /// Only where there are threads.
+    bool is_regular() const { return is_regular_; }
+
+    /// Held while the pool works on the file, so that the owner's end does not close it meanwhile.
+    Mutex in_use;
 
   private:
     static constexpr Descriptor kClosed = -1;
@@ -31,6 +36,7 @@ class File final : public ResourceOf<File> {
     FileSystem &files_;
     Atomic<Descriptor> descriptor_;
     Pid owner_;
+    bool is_regular_ = false;
 };
 
 /// What prim_file:internal_name2native/1 gave, without its NUL.

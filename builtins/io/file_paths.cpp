@@ -1,5 +1,5 @@
 // prim_file's operations on names. Where systems disagree on an error, these give the one that OTP does.
-#include "builtins/io/file.hpp"
+#include "builtins/io/blocking.hpp"
 #include "builtins/io/tables.hpp"
 #include "core/support/split.hpp"
 
@@ -96,18 +96,18 @@ Result only_on_windows(Heap &heap, Term /*argument*/) { return make_reply(heap, 
 
 BuiltinTable file_path_builtins() {
     static constexpr BuiltinEntry kTable[] = {
-        nif<read_info>("prim_file", "read_info_nif"),
-        nif<list_directory>("prim_file", "list_dir_nif"),
-        nif<read_link>("prim_file", "read_link_nif"),
-        nif<make_directory>("prim_file", "make_dir_nif"),
-        nif<delete_file>("prim_file", "del_file_nif"),
-        nif<delete_directory>("prim_file", "del_dir_nif"),
-        nif<rename_file>("prim_file", "rename_nif"),
-        nif<make_hard_link>("prim_file", "make_hard_link_nif"),
-        nif<make_symbolic_link>("prim_file", "make_soft_link_nif"),
-        nif<set_permissions>("prim_file", "set_permissions_nif"),
-        nif<set_owner>("prim_file", "set_owner_nif"),
-        nif<set_times>("prim_file", "set_time_nif"),
+        blocking_nif<read_info>("read_info_nif"),
+        blocking_nif<list_directory>("list_dir_nif"),
+        blocking_nif<read_link>("read_link_nif"),
+        blocking_nif<make_directory>("make_dir_nif"),
+        blocking_nif<delete_file>("del_file_nif"),
+        blocking_nif<delete_directory>("del_dir_nif"),
+        blocking_nif<rename_file>("rename_nif"),
+        blocking_nif<make_hard_link>("make_hard_link_nif"),
+        blocking_nif<make_symbolic_link>("make_soft_link_nif"),
+        blocking_nif<set_permissions>("set_permissions_nif"),
+        blocking_nif<set_owner>("set_owner_nif"),
+        blocking_nif<set_times>("set_time_nif"),
         nif<get_directory>("prim_file", "get_cwd_nif"),
         nif<set_directory>("prim_file", "set_cwd_nif"),
         nif<only_on_windows>("prim_file", "get_device_cwd_nif"),

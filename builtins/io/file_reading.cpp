@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "builtins/io/file.hpp"
+#include "builtins/io/blocking.hpp"
 #include "builtins/io/tables.hpp"
-#include "core/process/process.hpp"
 
 namespace clause {
 namespace {
@@ -55,7 +54,7 @@ Result fill(Context &context, Term handle, Bitstring buffer) {
     const std::int64_t portion_end = reading.filled + kPortionBytes;
     HostError error = file.is_open() ? HostError::none : HostError::einval;
     while (reading.filled < reading.wanted && error == HostError::none) {
-        if (reading.filled >= portion_end) return trap<fill>(context, handle, buffer);
+        if (reading.filled >= portion_end && !is_in_pool()) return trap<fill>(context, handle, buffer);
         if (reading.filled == capacity_of(buffer)) {
             const std::int64_t capacity = std::min(reading.wanted, 2 * reading.filled);
             const Bitstring larger(TRY(allocate_buffer(context.heap, capacity)));
@@ -66,7 +65,7 @@ Result fill(Context &context, Term handle, Bitstring buffer) {
         const bool is_sequential = reading.offset == FileSystem::kAtPosition;
         const Outcome count = file.files().read(file.descriptor(), {data_of(buffer) + reading.filled, room},
                                                 reading.offset + (is_sequential ? 0 : reading.filled));
-        if (count.error() == HostError::eagain) {
+        if (count.error() == HostError::eagain && !is_in_pool()) {
             file.await_input();
             return park<fill>(context, handle, buffer);
         }
@@ -120,30 +119,44 @@ Result read_indirect(Context &context, Term handle, Int64 offset, Int64 most) {
                  kPortionBytes);
 }
 
-Result read_whole_file(Process &process, const Path &path) {
-    const Outcome opened = path.files->open(path.name(), open_flags::kRead);
-    if (opened.failed()) return make_reply(process.heap, opened.error());
-    const Term handle = File::adopt(process.heap, *path.files, Descriptor(opened.value()), process.pid());
+Result read_to_end(Context &context, Term handle) {
+    File &file = *File::from(handle);
     FileStatus status{};
-    path.files->status_of_open(Descriptor(opened.value()), status);
+    file.files().status_of_open(file.descriptor(), status);
     if (status.type() == FileType::directory || status.size >= kMostBytes) {
-        File::from(handle)->close();
-        return make_reply(process.heap, status.size >= kMostBytes ? HostError::enomem : HostError::eisdir);
+        file.close();
+        return make_reply(context.heap, status.size >= kMostBytes ? HostError::enomem : HostError::eisdir);
     }
     // The size is only a hint: streams and the files of /proc have none. One byte more shows the end.
-    return begin(process, handle,
+    return begin(context, handle,
                  new Reading(Reading::Purpose::whole_file, FileSystem::kAtPosition, kMostBytes),
                  status.size > 0 ? status.size + 1 : kStreamBytes);
+}
+
+/// In the pool it only opens a stream, and gives that.
+Result read_whole_file(Context &context, const Path &path) {
+    const Outcome opened = path.files->open(path.name(), open_flags::kRead);
+    if (opened.failed()) return make_reply(context.heap, opened.error());
+    const Term handle =
+        File::adopt(context.heap, *path.files, Descriptor(opened.value()), caller_of(context));
+    if (!is_in_pool()) return read_to_end(context, handle);
+    File &file = *File::from(handle);
+    const Lock lock(file.in_use);
+    return file.is_regular() ? read_to_end(context, handle) : handle;
+}
+
+Result read_if_stream(Context &context, const Term *result) {
+    return File::from(*result) != nullptr ? read_to_end(context, *result) : *result;
 }
 
 }  // namespace
 
 BuiltinTable file_read_builtins() {
     static constexpr BuiltinEntry kTable[] = {
-        nif<read_next>("prim_file", "read_nif"),
-        nif<read_at>("prim_file", "pread_nif"),
-        nif<read_indirect>("prim_file", "ipread_s32bu_p32bu_nif"),
-        nif<read_whole_file>("prim_file", "read_file_nif"),
+        blocking_nif<read_next, Streams::park>("read_nif"),
+        blocking_nif<read_at, Streams::park>("pread_nif"),
+        blocking_nif<read_indirect, Streams::park>("ipread_s32bu_p32bu_nif"),
+        blocking_nif<read_whole_file, Streams::may_block, read_if_stream>("read_file_nif"),
     };
     return kTable;
 }

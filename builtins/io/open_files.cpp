@@ -1,5 +1,5 @@
 // prim_file's operations on open files, but for reading.
-#include "builtins/io/file.hpp"
+#include "builtins/io/blocking.hpp"
 #include "builtins/io/tables.hpp"
 #include "core/host/host.hpp"
 #include "core/process/process.hpp"
@@ -35,15 +35,15 @@ HostError check_type(File &file, List modes) {
     return is_directory ? HostError::eisdir : HostError::enotdir;
 }
 
-Result open_file(Process &process, const Path &path, List modes) {
-    Heap &heap = process.heap;
+Result open_file(Context &context, const Path &path, List modes) {
+    Heap &heap = context.heap;
     const unsigned flags = flags_for(modes);
     if ((flags & open_flags::kWrite) != 0 && is_member("directory"_atom, modes)) {
         return make_reply(heap, HostError::einval);
     }
     const Outcome opened = path.files->open(path.name(), flags);
     if (opened.failed()) return make_reply(heap, opened.error());
-    const Term handle = File::adopt(heap, *path.files, Descriptor(opened.value()), process.pid());
+    const Term handle = File::adopt(heap, *path.files, Descriptor(opened.value()), caller_of(context));
     File &file = *File::from(handle);
     const HostError error = check_type(file, modes);
     if (error == HostError::none) return make_ok(heap, handle);
@@ -131,16 +131,16 @@ Result read_handle_info(Heap &heap, File &file) {
 
 BuiltinTable open_file_builtins() {
     static constexpr BuiltinEntry kTable[] = {
-        nif<open_file>("prim_file", "open_nif"),
+        blocking_nif<open_file>("open_nif"),
         nif<adopt_descriptor>("prim_file", "file_desc_to_ref_nif"),
-        nif<close_file>("prim_file", "close_nif"),
-        nif<close_file>("prim_file", "delayed_close_nif"),
-        nif<write_file>("prim_file", "write_nif"),
-        nif<write_file_at>("prim_file", "pwrite_nif"),
+        blocking_nif<close_file>("close_nif"),
+        blocking_nif<close_file>("delayed_close_nif"),
+        blocking_nif<write_file>("write_nif"),
+        blocking_nif<write_file_at>("pwrite_nif"),
         nif<seek>("prim_file", "seek_nif"),
-        nif<sync_file>("prim_file", "sync_nif"),
-        nif<truncate_file>("prim_file", "truncate_nif"),
-        nif<allocate>("prim_file", "allocate_nif"),
+        blocking_nif<sync_file>("sync_nif"),
+        blocking_nif<truncate_file>("truncate_nif"),
+        blocking_nif<allocate>("allocate_nif"),
         nif<advise>("prim_file", "advise_nif"),
         nif<get_handle>("prim_file", "get_handle_nif"),
         nif<read_handle_info>("prim_file", "read_handle_info_nif"),

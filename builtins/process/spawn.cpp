@@ -4,7 +4,7 @@
 #include "core/builtin/builtin.hpp"
 #include "core/process/lifetime.hpp"
 #include "core/process/sending.hpp"
-#include "core/scheduler/accounting.hpp"
+#include "core/scheduler/crew.hpp"
 #include "core/scheduler/run_queue.hpp"
 
 namespace clause {
@@ -30,7 +30,7 @@ struct SpawnOptions {
             priority = read_priority(value).value_or(Priority::normal);
             return name_of_priority(priority) == value;
         }
-        if (name == "scheduler"_atom) return is_count(value) && value.small_value() <= kSchedulers;
+        if (name == "scheduler"_atom) return is_count(value) && value.small_value() <= scheduler_count();
         if (!tuning) tuning = default_tuning();
         return name != "sensitive"_atom && read_setting(*tuning, name, value);
     }

@@ -5,10 +5,11 @@
 
 #include "builtins/process/options.hpp"
 #include "builtins/system/families.hpp"
+#include "builtins/system/schedulers.hpp"
 #include "core/builtin/builtin.hpp"
 #include "core/interpreter/stack_trace.hpp"
 #include "core/process/reports.hpp"
-#include "core/scheduler/accounting.hpp"
+#include "core/scheduler/crew.hpp"
 
 namespace clause {
 namespace {
@@ -20,16 +21,15 @@ struct NumericFlag {
     Atomic<std::int64_t> value;
 };
 
-constinit NumericFlag numeric_flags[] = {
-    {"schedulers_online", 1, kSchedulers, Atomic<std::int64_t>(kSchedulers)},
-    {"dirty_cpu_schedulers_online", 1, kSchedulers, Atomic<std::int64_t>(kSchedulers)},
-    {"outstanding_system_requests_limit", 1, (1 << 27) - 1, Atomic<std::int64_t>(2 * kSchedulers)},
-    {"trace_control_word", 0, UINT32_MAX, Atomic<std::int64_t>(0)},
-};
-
 /// Null if there is none.
 NumericFlag *numeric_flag(Term name) {
     if (!name.is_atom()) return nullptr;
+    static NumericFlag numeric_flags[] = {
+        {"dirty_cpu_schedulers_online", 1, scheduler_count(), Atomic<std::int64_t>(schedulers_online())},
+        {"outstanding_system_requests_limit", 1, (1 << 27) - 1,
+         Atomic<std::int64_t>(std::int64_t{2} * scheduler_count())},
+        {"trace_control_word", 0, UINT32_MAX, Atomic<std::int64_t>(0)},
+    };
     NumericFlag *flag = std::ranges::find(numeric_flags, Atom(name).text(), &NumericFlag::name);
     return flag == std::end(numeric_flags) ? nullptr : flag;
 }
@@ -51,13 +51,6 @@ Result set_depth(Term depth) {
     return before;
 }
 
-/// With one scheduler there is nothing to block.
-Result set_multi_scheduling(Term state) {
-    const bool is_valid = state == "block"_atom || state == "unblock"_atom || state == "block_normal"_atom ||
-                          state == "unblock_normal"_atom;
-    return is_valid ? "disabled"_atom : badarg();
-}
-
 Result system_flag(Context &context, Term name, Term value) {
     if (NumericFlag *flag = numeric_flag(name)) {
         if (!value.is_small() || value.small_value() < flag->least || value.small_value() > flag->most)
@@ -67,7 +60,8 @@ Result system_flag(Context &context, Term name, Term value) {
     if (is_heap_size(name) || name == "fullsweep_after"_atom || name == "max_heap_size"_atom)
         return set_default(context.heap, name, value);
     if (name == "backtrace_depth"_atom) return set_depth(value);
-    if (name == "multi_scheduling"_atom) return set_multi_scheduling(value);
+    if (name == "multi_scheduling"_atom) return change_multi_scheduling(context, value);
+    if (name == "schedulers_online"_atom) return change_schedulers_online(context, value);
     if (name == "system_logger"_atom)
         return value.is_local_pid() || value.is_atom() ? set_system_logger(value) : badarg();
     if (name == "time_offset"_atom) return value == "finalize"_atom ? "volatile"_atom : badarg();

@@ -5,12 +5,14 @@
 #include "builtins/ets/directory.hpp"
 #include "builtins/system/families.hpp"
 #include "builtins/system/flags.hpp"
+#include "builtins/system/schedulers.hpp"
 #include "core/builtin/builtin.hpp"
 #include "core/host/host.hpp"
 #include "core/number/arithmetic.hpp"
 #include "core/process/process_table.hpp"
 #include "core/scheduler/accounting.hpp"
 #include "core/scheduler/clock.hpp"
+#include "core/scheduler/crew.hpp"
 
 namespace clause {
 namespace {
@@ -49,9 +51,9 @@ Term os_version(Heap &heap) {
 }
 
 Term system_version(Heap &heap) {
-    const std::string schedulers = std::to_string(kSchedulers);
+    const std::string counts = std::to_string(scheduler_count()) + ":" + std::to_string(schedulers_online());
     return heap.make_string("Erlang/OTP " + std::to_string(kRelease) + " [erts-" + std::string(kErtsVersion) +
-                            "] [clause] [64-bit] [smp:" + schedulers + ":" + schedulers + "]\n");
+                            "] [clause] [64-bit] [smp:" + counts + "]\n");
 }
 
 Term time_source(Heap &heap, Atom function, std::int64_t time) {
@@ -72,7 +74,8 @@ Term compiler_used(Heap &heap) {
 }
 
 Term scheduler_counts(Heap &heap) {
-    return heap.tuple(Term::small(kSchedulers), Term::small(kSchedulers), Term::small(kSchedulers));
+    return heap.tuple(Term::small(scheduler_count()), Term::small(schedulers_online()),
+                      Term::small(schedulers_in_service()));
 }
 
 struct Fact {
@@ -96,7 +99,7 @@ constexpr Fact kFacts[] = {
     {"creation", integer<0>},
     {"debug_compiled", atom<"false">},
     {"delayed_node_table_gc", atom<"infinity">},
-    {"dirty_cpu_schedulers", integer<kSchedulers>},
+    {"dirty_cpu_schedulers", count<scheduler_count>},
     {"dirty_io_schedulers", integer<0>},
     {"dist_ctrl", nothing},
     {"driver_version", string<"3.3">},
@@ -122,10 +125,10 @@ constexpr Fact kFacts[] = {
     {"machine", string<"BEAM">},
     {"max_integer", largest_integer},
     {"modified_timing_level", atom<"undefined">},
-    {"multi_scheduling", atom<"disabled">},
-    {"multi_scheduling_blockers", nothing},
+    {"multi_scheduling", [](Heap &) { return multi_scheduling_state(); }},
+    {"multi_scheduling_blockers", [](Heap &heap) { return list_blockers(heap, false); }},
     {"nif_version", string<"2.18">},
-    {"normal_multi_scheduling_blockers", nothing},
+    {"normal_multi_scheduling_blockers", [](Heap &heap) { return list_blockers(heap, true); }},
     {"os_monotonic_time_source",
      [](Heap &heap) {
          return time_source(heap, "host_monotonic_clock"_atom, host().monotonic_nanoseconds());
@@ -143,9 +146,10 @@ constexpr Fact kFacts[] = {
     {"process_limit", integer<ProcessTable::kLimit>},
     {"scheduler_bind_type", atom<"unbound">},
     {"scheduler_bindings",
-     [](Heap &heap) { return heap.make_tuple(std::vector<Term>(kSchedulers, "unbound"_atom)); }},
-    {"scheduler_id", integer<1>},
-    {"schedulers", integer<kSchedulers>},
+     [](Heap &heap) { return heap.make_tuple(std::vector<Term>(scheduler_count(), "unbound"_atom)); }},
+    {"scheduler_id", [](Heap &) { return Term::small(own_scheduler() + 1); }},
+    {"schedulers", count<scheduler_count>},
+    {"schedulers_online", count<schedulers_online>},
     {"schedulers_state", scheduler_counts},
     {"sequential_tracer",
      [](Heap &heap) -> Term { return heap.tuple("sequential_tracer"_atom, "false"_atom); }},

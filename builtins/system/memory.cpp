@@ -43,7 +43,7 @@ std::uint64_t code_bytes() {
                  std::span(module->locations).size_bytes();
         if (module->literal_area != nullptr) bytes += module->literal_area->block().size_bytes();
         for (const Function &function : module->functions) {
-            if (function.decoded != nullptr)
+            if (function.entry.load() != nullptr)
                 bytes += sizeof(FunctionCode) + std::span(function.decoded->units).size_bytes();
         }
     }

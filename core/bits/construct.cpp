@@ -274,6 +274,9 @@ CLAUSE_INLINE bool try_short_append(Segments segments, const Term *operands) {
     const Segments segments(first, count);
     Slice &source = Slice::of(operands[0]);
     if (!Field::fills_units(source.end - source.start, segments[0])) return badarg();
+    // A last byte that is partly filled would be written again, and another thread may be reading it.
+    if (kHasThreads && source.end % 8 != 0 && Holder::of(source.owner).object->references() > 1)
+        return construct_after_survey(heap, segments, operands);
     const std::uint64_t end =
         write_segments(source.base, source.end, capacity_of(source), segments.data() + 1,
                        segments.data() + segments.size(), operands + 1);

@@ -1,5 +1,7 @@
 #include "core/boot/boot.hpp"
 
+#include <algorithm>
+
 #include "core/boot/command_line.hpp"
 #include "core/code/literal_release.hpp"
 #include "core/code/loader.hpp"
@@ -7,6 +9,7 @@
 #include "core/host/mounts.hpp"
 #include "core/memory/allocator.hpp"
 #include "core/process/process.hpp"
+#include "core/scheduler/crew.hpp"
 #include "core/support/split.hpp"
 #include "core/term/bitstring.hpp"
 
@@ -34,12 +37,13 @@ It starts at main/1, which gets the ARGs, or else at main/0 or start/0.
   -config FILE               read application settings from FILE.config
   -APPLICATION KEY VALUE     set one application setting
   -extra ARG...              leave the rest to init:get_plain_arguments/0
+  +S COUNT[:ONLINE]          the scheduler threads of the native build; by default one per core
   --tier=TIER                interpreter, adaptive (compile hot code; the default) or compiled;
                              code is compiled only under JavaScript
   --gc-stress                collect garbage at every chance once the program has begun
   --help, --version
 
-erl's emulator flags, such as +S 1, are accepted. ERL_FLAGS holds further flags, and may name FILE.
+erl's other emulator flags are accepted. ERL_FLAGS holds further flags, and may name FILE.
 ERL_LIBS lists further directories of applications.
 )";
 
@@ -107,6 +111,14 @@ Words installation_flags() {
     return flags;
 }
 
+void choose_scheduler_counts(const CommandLine &line) {
+    const auto resolve = [](int given, int most) {
+        return std::clamp(given > 0 ? given : system_description().processors + given, 1, most);
+    };
+    const int count = resolve(line.schedulers, kMostSchedulers);
+    set_scheduler_counts(count, resolve(line.schedulers_online, count));
+}
+
 void spawn_first_processes(const CommandLine &line) {
     Heap arena;
     ListBuilder arguments(arena);
@@ -133,6 +145,7 @@ std::optional<int> boot(const BootSettings &settings) {
     for (const auto &[name, value] : line.environment) set_environment(name, value);
     if (line.script) set_environment("ESCRIPT_NAME", *line.script);
     emulator_flags = line.emulator;
+    if (kHasThreads) choose_scheduler_counts(line);
     set_tier(line.tier, settings.installer);
     refill_memory_reserve();
 

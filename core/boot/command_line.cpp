@@ -1,6 +1,7 @@
 #include "core/boot/command_line.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "core/host/mounts.hpp"
 #include "core/support/split.hpp"
@@ -170,9 +171,23 @@ void CommandLine::read_emulator_flag(std::string_view flag) {
     } else if (name.starts_with('W')) {
         refuse_unless(is_one_of(value, {"e", "w", "i"}));
         emulator.warning_level = WarningLevel(std::string_view("ewi").find(value));
-    } else if (name == "S") {
-        refuse_unless(!value.empty() && value.find_first_not_of("0123456789:-") == std::string::npos);
+    } else if (name == "S" || (name.starts_with('S') && std::string_view("0123456789:-").contains(name[1]))) {
+        refuse_unless(read_scheduler_counts(value));
     }
+}
+
+/// As in "4", "4:2" or ":2".
+bool CommandLine::read_scheduler_counts(std::string_view value) {
+    constexpr int kMost = 1024;
+    const auto read_count = [](std::string_view text, int &count) {
+        const char *end = std::to_address(text.end());
+        const std::from_chars_result read = std::from_chars(std::to_address(text.begin()), end, count);
+        return read.ec == std::errc() && read.ptr == end && count <= kMost;
+    };
+    if (!value.contains(':')) return read_count(value, schedulers);
+    const std::string_view total = take_until(value, ':');
+    return (total.empty() || read_count(total, schedulers)) && read_count(value, schedulers_online) &&
+           (schedulers <= 0 || schedulers_online <= schedulers);
 }
 
 void CommandLine::read_arguments_file(const std::string &path) {

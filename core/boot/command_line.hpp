@@ -36,6 +36,9 @@ class CommandLine {
     std::string error;  ///< The first thing that was wrong, if anything was.
     Tier tier = Tier::adaptive;
     EmulatorFlags emulator;
+    /// From +S. Zero or less counts from the number of processors.
+    int schedulers = 0;
+    int schedulers_online = 0;
     std::vector<EnvironmentVariable> environment;
     std::optional<std::string> script;
 
@@ -46,6 +49,7 @@ class CommandLine {
     void read_flag(std::string flag);
     void read_option(std::string_view option);
     void read_emulator_flag(std::string_view flag);
+    bool read_scheduler_counts(std::string_view value);
     void read_arguments_file(const std::string &path);
     std::string take_value_of(std::string_view flag);
     std::string take_word();

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 
+#include "core/support/target.hpp"
 #include "core/term/atom.hpp"
 
 namespace clause {
@@ -32,6 +33,7 @@ struct alignas(8) Callable {
     std::uint8_t arity = 0;  ///< For a lambda, without what it captures.
     Role role = Role::function;
 
+    /// Only while the other schedulers are paused, or before they start.
     void bind(Function *function) {
         target = function;
         code = call_unlinked;
@@ -56,8 +58,8 @@ struct Function : Callable {
     Function &operator=(const Function &) = delete;
     ~Function();
 
-    const Op *entry = nullptr;  ///< Null until its first call.
-    Module *owner = nullptr;    ///< Null for a BIF.
+    Atomic<const Op *> entry;  ///< Null until its first call. It is set after `decoded`.
+    Module *owner = nullptr;   ///< Null for a BIF.
     const BuiltinEntry *builtin = nullptr;
     FunctionCode *decoded = nullptr;
     Lambda *lambda = nullptr;      ///< The fun whose body it is, if any.

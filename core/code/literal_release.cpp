@@ -5,6 +5,7 @@
 
 #include "core/memory/literal_area.hpp"
 #include "core/process/process.hpp"
+#include "core/scheduler/crew.hpp"
 
 namespace clause {
 namespace {
@@ -38,6 +39,7 @@ void release_later(std::shared_ptr<const void> owner, const LiteralArea *area) {
 }
 
 bool condemn_next_area() {
+    const Pause pause;
     Release finished;  // Outlasts the lock, as it may end resources.
     const Lock lock(mutex);
     finished = std::exchange(under_way, {});
@@ -52,7 +54,8 @@ bool condemn_next_area() {
 void leave_condemned_area(Process &process) {
     const LiteralArea *area = LiteralArea::condemned.load();
     if (area == nullptr) return;
-    if (!process.move_mail_to_heap() || !process.collect(Collection::major, area))
+    // Signals that are still to be handled came after the request, so they do not refer to the area.
+    if (!process.mailbox.move_all_to(process.heap) || !process.collect(Collection::major, area))
         process.exit_with("killed"_atom);
 }
 

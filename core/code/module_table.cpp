@@ -22,7 +22,6 @@ struct Versions {
 
 [[clang::no_destroy]] constinit PublishedTable<Versions> table;
 [[clang::no_destroy]] std::deque<Versions> all_versions;
-Mutex change_mutex;
 /// The version that is being purged.
 Atomic<Module *> doomed;
 
@@ -86,7 +85,6 @@ const Module *pending_module(Atom name) { return version(name, &Versions::pendin
 bool has_old_code(Atom name) { return version(name, &Versions::old) != nullptr; }
 
 std::vector<const Module *> current_modules() {
-    const Lock lock(change_mutex);
     std::vector<const Module *> modules;
     for (const Versions &versions : all_versions) {
         if (const Module *module = versions.current.load()) modules.push_back(module);
@@ -126,8 +124,7 @@ struct CodeChange::State {
     }
 };
 
-CodeChange::CodeChange() : state_(State::instance()) { change_mutex.lock(); }
-CodeChange::~CodeChange() { change_mutex.unlock(); }
+CodeChange::CodeChange() : state_(State::instance()) {}
 
 bool CodeChange::has_room_for(Atom name) { return current_module(name) == nullptr || !has_old_code(name); }
 

@@ -1,13 +1,14 @@
 // The modules by name. A name has up to three versions: the current one, which exports are bound to; an
 // old one, in which processes may still run; and a pending one, whose on_load function has yet to answer.
 //
-// Reading takes no lock. A version that is purged is deleted only once every process has passed a
-// safepoint (see literal_release.hpp), so a builtin may use what it has looked up until it returns.
+// Reading takes no lock: nothing here changes, and no version is deleted, while another scheduler is in a
+// time slice. So a builtin may use what it has looked up until it returns.
 #pragma once
 
 #include <memory>
 #include <vector>
 
+#include "core/scheduler/crew.hpp"
 #include "core/term/views.hpp"
 
 namespace clause {
@@ -31,7 +32,7 @@ bool runs_old_code(const Context &context, Atom name);
 /// erts_code_purger:pending_purge_lambda/3 rather than to the error handler.
 bool awaits_purge(const Lambda &lambda);
 
-/// Every change to the table is made through one of these, and only one exists at a time.
+/// Every change to the table is made through one of these, which pauses the other schedulers.
 class CodeChange {
   public:
     enum class Deletion : std::uint8_t { done, unknown_name, not_purged };
@@ -39,7 +40,6 @@ class CodeChange {
     CodeChange();
     CodeChange(const CodeChange &) = delete;
     CodeChange &operator=(const CodeChange &) = delete;
-    ~CodeChange();
 
     /// False if `name` has both a current and an old version.
     static bool has_room_for(Atom name);
@@ -60,6 +60,7 @@ class CodeChange {
 
   private:
     struct State;
+    Pause pause_;
     State &state_;
 };
 

@@ -58,7 +58,7 @@ Term fail_call(Term *stack, Result failure, const Op *site, const BuiltinEntry *
 }
 
 bool pause_at_entry(Term *stack, const Function *function) {
-    machine.next = function->entry;
+    machine.next = function->entry.load();
     Context &context = context_at(stack);
     return stack - function->decoded->stack_words >= machine.stack_limit &&
            Transfer::refuel(context, function->arity);

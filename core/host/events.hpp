@@ -1,4 +1,5 @@
-// What a host tells the core. It calls these between steps, and then steps again without sleeping.
+// What a host tells the core: from a thread of its own, or else between steps, and then it steps again
+// without sleeping.
 #pragma once
 
 #include "core/host/host.hpp"

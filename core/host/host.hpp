@@ -1,5 +1,5 @@
 // All that the core knows of the world. Each program defines host(); any scheduler thread may call it.
-// What a host has to tell the core, it tells between two steps of the scheduler, through events.hpp.
+// What a host has to tell the core, it tells through events.hpp.
 #pragma once
 
 #include <string>

@@ -6,7 +6,7 @@
 
 namespace clause {
 
-/// Called between steps. The input may be gone again by the time it is read.
+/// Called outside any process. The input may be gone again by the time it is read.
 using InputHandler = void (*)(Resource &listener);
 
 /// Asks for one call of `handler`, and keeps `listener` alive until then. It replaces an earlier request.

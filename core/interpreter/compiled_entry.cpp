@@ -37,8 +37,8 @@ const Op *run_compiled(Context &context, const Function *function, CompiledCode 
 }  // namespace
 
 const Op *run_compiled_entry(Context &context, Function &function) {
-    if (machine.fuel <= 0) return Transfer::safepoint(context, function.entry, function.arity);
-    return run_compiled(context, &function, function.code, machine.x[3], function.entry);
+    if (machine.fuel <= 0) return Transfer::safepoint(context, function.entry.load(), function.arity);
+    return run_compiled(context, &function, function.code, machine.x[3], function.entry.load());
 }
 
 const Op *run_compiled_resume(Context &context, const ops::Resume &point) {

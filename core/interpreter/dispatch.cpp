@@ -46,7 +46,7 @@ void run(const Op *pc, Context &context) {
 #else
 
 // Sanitizers cannot follow a convention that saves no registers.
-#if __has_feature(address_sanitizer)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
 #define CLAUSE_HANDLER
 #else
 #define CLAUSE_HANDLER __attribute__((preserve_none))

@@ -26,13 +26,13 @@ DecodedFunction builtin_body(Function &function) {
 
 void prepare(Function &function) {
     const Lock lock(code_mutex);
-    if (function.entry != nullptr) return;
+    if (function.entry.load() != nullptr) return;
     DecodedFunction decoded = function.builtin != nullptr ? builtin_body(function) : decode(function);
     auto *code = new FunctionCode;
     const std::uint32_t entry = emit_ops(decoded, *code);
     functions_by_address().emplace(code->units.data(), &function);
     function.decoded = code;
-    function.entry = code->op_at(entry);
+    function.entry.store(code->op_at(entry));
 }
 
 Function::~Function() {

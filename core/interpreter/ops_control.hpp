@@ -80,12 +80,16 @@ CLAUSE_INLINE void leave_frame(Registers &r, std::uint32_t frame, const Op *next
     }
 }
 
+CLAUSE_INLINE const Op *entry_of(const Function *function) {
+    return function == nullptr ? nullptr : function->entry.load();
+}
+
 CLAUSE_INLINE const Op *enter(Registers &r, Callable &callee, const Function *function) {
-    if (function == nullptr || function->entry == nullptr || r.machine().fuel <= 0) [[unlikely]] {
+    const Op *entry = entry_of(function);
+    if (entry == nullptr || r.machine().fuel <= 0) [[unlikely]]
         return r.transfer(Transfer::call, callee);
-    }
     --r.machine().fuel;
-    return function->entry;
+    return entry;
 }
 
 template <bool kIsTail, bool kIsLocal>
@@ -113,15 +117,14 @@ struct CallFun : Op {
         }
         leave_frame<kIsTail>(r, frame, after(this));
         Callable &callee = Fun(term).callable();
-        const Function *function = callee.target;
-        if (function == nullptr || function->entry == nullptr || r.machine().fuel <= 0) [[unlikely]] {
+        const Op *entry = entry_of(callee.target);
+        if (entry == nullptr || r.machine().fuel <= 0) [[unlikely]]
             return r.transfer(Transfer::call, callee);
-        }
         Term *next = r.x() + arity;
 #pragma clang loop unroll(disable) vectorize(disable)
         for (const Term captured : Fun(term).environment()) *next++ = captured;
         --r.machine().fuel;
-        return function->entry;
+        return entry;
     }
 };
 

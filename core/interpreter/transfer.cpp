@@ -229,8 +229,9 @@ const Op *Transfer::call(Context &context, Callable &callee) {
     if (callee.role == Callable::Role::lambda) {
         std::ranges::copy(Fun(machine.x[callee.arity]).environment(), machine.x + callee.arity);
     }
-    if (function->entry == nullptr) prepare(*function);
-    return --machine.fuel < 0 ? safepoint(context, function->entry, function->arity) : function->entry;
+    if (function->entry.load() == nullptr) prepare(*function);
+    const Op *entry = function->entry.load();
+    return --machine.fuel < 0 ? safepoint(context, entry, function->arity) : entry;
 }
 
 const Op *Transfer::call_error_handler(Context &context, Callable &callee) {

@@ -9,7 +9,7 @@
 
 namespace clause {
 
-bool *literal_pages::regions[kRegions];
+constinit Atomic<Atomic<bool> *> literal_pages::regions[kRegions];
 
 namespace {
 
@@ -26,10 +26,11 @@ FreeBlock *free_blocks[kPageBits];
 bool mark_pages(const void *start, std::size_t bytes, bool is_literal) {
     for (std::size_t offset = 0; offset < bytes; offset += kPageBytes) {
         const Word address = std::uintptr_t(start) + offset;
-        bool *&pages = literal_pages::regions[(address >> 32) % literal_pages::kRegions];
-        if (pages == nullptr) pages = static_cast<bool *>(std::calloc(literal_pages::kPagesPerRegion, 1));
-        if (pages == nullptr) return false;
-        pages[std::uint32_t(address) >> kPageBits] = is_literal;
+        auto &region = literal_pages::regions[(address >> 32) % literal_pages::kRegions];
+        if (region.load() == nullptr)
+            region.store(static_cast<Atomic<bool> *>(std::calloc(literal_pages::kPagesPerRegion, 1)));
+        if (region.load() == nullptr) return false;
+        region.load()[std::uint32_t(address) >> kPageBits].store(is_literal);
     }
     return true;
 }

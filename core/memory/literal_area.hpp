@@ -12,7 +12,7 @@ namespace clause {
 class LiteralArea {
   public:
     /// The area that is being released, if any. Copies do not share it, so a process that has left it stays
-    /// out.
+    /// out. It changes only in a Pause, so never between the sizing of a copy and its making.
     static inline Atomic<const LiteralArea *> condemned;
 
     /// Copies `term`; null if there is no memory.
@@ -40,13 +40,13 @@ namespace literal_pages {
 inline constexpr int kPageBits = 16;
 inline constexpr std::size_t kPagesPerRegion = std::size_t{1} << (32 - kPageBits);
 inline constexpr std::size_t kRegions = sizeof(void *) == 4 ? 1 : std::size_t{1} << 16;
-extern bool *regions[kRegions];  // NOLINT(*-dynamic-static-initializers)
+extern Atomic<Atomic<bool> *> regions[kRegions];  // NOLINT(*-dynamic-static-initializers)
 }  // namespace literal_pages
 
 inline bool is_literal(Term pointer) {
     const Word address = std::uintptr_t(pointer.address());
-    const bool *pages = literal_pages::regions[(address >> 32) % literal_pages::kRegions];
-    return pages != nullptr && pages[std::uint32_t(address) >> literal_pages::kPageBits];
+    const Atomic<bool> *pages = literal_pages::regions[(address >> 32) % literal_pages::kRegions].load();
+    return pages != nullptr && pages[std::uint32_t(address) >> literal_pages::kPageBits].load();
 }
 
 }  // namespace clause

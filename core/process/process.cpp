@@ -60,11 +60,6 @@ void Process::exit_with(Term reason) {
     if (is_running()) end_time_slice();
 }
 
-bool Process::move_mail_to_heap() {
-    handle_signals();
-    return mailbox.move_all_to(heap);
-}
-
 std::size_t Process::memory_bytes() const {
     const std::size_t words = heap_words() + mailbox.unread_words();
     return sizeof(Process) + words * sizeof(Word) + mailbox.size() * sizeof(Signal) + bonds.bytes() +

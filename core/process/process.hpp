@@ -82,9 +82,6 @@ class Process final : public Context {
     void handle_signals() {
         if (inbox.last.load() != nullptr) take_signals();
     }
-    /// Moves all mail onto the heap, so that a collection sees every literal that the process refers to.
-    /// False if memory ran out.
-    [[nodiscard]] bool move_mail_to_heap();
     std::size_t heap_words() const { return heap.young_capacity() + heap.old_capacity() + stack.capacity(); }
     /// All that it holds, but for shared binaries.
     std::size_t memory_bytes() const;

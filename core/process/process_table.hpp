@@ -29,9 +29,11 @@ class ProcessTable {
     static constexpr std::size_t kLocks = 64;
     static constexpr std::size_t kFirstCapacity = 1024;
 
+    struct alignas(kThreadSpacing) SpacedMutex : Mutex {};
+
     static bool grow();
 
-    static inline constinit Mutex locks[kLocks];
+    static inline constinit SpacedMutex locks[kLocks]{};
     static inline constinit Process *first_slots[kFirstCapacity]{};
     static inline constinit Process **slots = first_slots;
     static inline constinit std::size_t slot_count = kFirstCapacity;

@@ -136,6 +136,8 @@ Outcome on_task(Process &process, const Signal &signal) {
 }
 
 Outcome handle(Process &process, Signal &signal) {
+    // No answer may tell of the process's end before its name and its tables are gone.
+    if (process.is_exiting() && !process.inbox.is_closed) return Outcome::deferred;
     if (signal.is_quiet()) {
         on_quiet_signal(process, signal);
         return Outcome::done;

@@ -34,9 +34,9 @@ std::int64_t time_offset() { return clocks().offset.load(); }
 
 bool correct_time_offset(std::int64_t now) {
     const std::int64_t offset = host().system_nanoseconds() - now;
-    if (std::llabs(offset - time_offset()) < kLeastCorrection) return false;
-    clocks().offset.store(offset);
-    return true;
+    std::int64_t before = time_offset();
+    return std::llabs(offset - before) >= kLeastCorrection &&
+           clocks().offset.compare_exchange(before, offset);
 }
 
 }  // namespace clause

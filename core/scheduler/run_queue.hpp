@@ -20,6 +20,17 @@ Claim try_claim(Pid pid);
 /// Ends a claim. The process is queued if it has something to do, and freed if it is dead.
 void release(Process &process);
 
-std::size_t run_queue_length();
+/// Each scheduler has a queue, and a process joins that of whoever gave it something to do. So processes that
+/// take turns in talking to each other come together on one thread.
+std::size_t run_queue_length(unsigned scheduler);
+
+/// Says whether work waits in the caller's queue long enough to be worth moving, and if so calls for help.
+void offer_work(bool is_overloaded);
+
+/// Evens out the caller's queue with the longest one that is on offer.
+void steal_work();
+
+/// Leaves all of the caller's queue to the first scheduler.
+void hand_over_work();
 
 }  // namespace clause

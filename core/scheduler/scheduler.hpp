@@ -1,4 +1,5 @@
-// The one cooperative step. A host calls it in a loop, and reports its events between two calls.
+// The one cooperative step. A wasm host calls it in a loop, and reports its events between two calls.
+// Natively each scheduler thread does (crew.hpp).
 #pragma once
 
 #include <cstdint>

@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/scheduler/crew.hpp"
+
 namespace clause {
 
 /// A list of the timers that have no deadline yet, and a binary heap of the rest.
@@ -15,6 +17,7 @@ class TimerQueue {
         Timer *timer;
         Timer::Action action;
         Word argument;
+        unsigned starter = own_scheduler();
 
         bool precedes(const Entry &other) const {
             return time != other.time ? time < other.time : serial < other.serial;
@@ -36,14 +39,21 @@ class TimerQueue {
         }
         timer.state_.store(Timer::idle);
     }
-    void date_all(std::int64_t now) {
+    /// Another scheduler may have started its timers long after this one read `now`.
+    void date_own(std::int64_t now) {
         const Lock lock(mutex_);
+        std::size_t kept = 0;
         for (Entry &entry : undated_) {
-            entry.time += now;
-            add(Timer::dated, entry);
+            if (kHasThreads && entry.starter != own_scheduler()) {
+                place(undated_, kept++, entry);
+            } else {
+                entry.time += now;
+                add(Timer::dated, entry);
+            }
         }
-        undated_.clear();
+        undated_.resize(kept);
     }
+
     /// Empty if none is due; `next` is then the first deadline.
     std::optional<Entry> expire_one(std::int64_t now, std::int64_t &next) {
         const Lock lock(mutex_);
@@ -97,7 +107,9 @@ class TimerQueue {
 
 namespace {
 [[clang::no_destroy]] TimerQueue timers;
-}
+/// Keeps the actions in the order of their deadlines.
+Mutex expiry_mutex;
+}  // namespace
 
 void Timer::start_after(std::int64_t duration, Action action, Word argument) {
     timers.start(undated, {duration, 0, this, action, argument});
@@ -110,7 +122,8 @@ void Timer::start_at(std::int64_t deadline, Action action, Word argument) {
 void Timer::cancel() { timers.cancel(*this); }
 
 std::int64_t Timer::expire_until(std::int64_t now) {
-    timers.date_all(now);
+    timers.date_own(now);
+    const Lock lock(expiry_mutex);
     std::int64_t next = 0;
     while (const std::optional<TimerQueue::Entry> due = timers.expire_one(now, next))
         due->action(due->argument);

@@ -1,5 +1,5 @@
 // Timers. Those of receives are mostly cancelled within microseconds, so starting one reads no clock and
-// sorts nothing: it gets its deadline when the scheduler next looks at the time. It is thus never early.
+// sorts nothing: it gets its deadline when its scheduler next looks at the time. It is thus never early.
 #pragma once
 
 #include "core/support/target.hpp"
@@ -10,7 +10,7 @@ namespace clause {
 /// It must not move, or be destroyed, while it runs.
 class Timer {
   public:
-    /// Called without any lock, when the timer has become `expired` and may be gone already.
+    /// Called one at a time, when the timer has become `expired` and may be gone already.
     using Action = void (*)(Word argument);
 
     bool is_idle() const { return state_.load() == State::idle; }

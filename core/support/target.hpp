@@ -7,7 +7,6 @@
 #ifdef __wasm__
 #define CLAUSE_THREAD_LOCAL
 #else
-#include <pthread.h>
 #define CLAUSE_THREAD_LOCAL thread_local
 #endif
 
@@ -21,22 +20,33 @@ inline constexpr bool kIsWasm = true;
 class Mutex {
   public:
     void lock() {}
+    bool try_lock() { return true; }
     void unlock() {}
 };
 #else
 inline constexpr bool kIsWasm = false;
 
+/// Nearly all are held for nanoseconds, so unlocking is a plain store that wakes nobody: whoever waits
+/// spins, then yields, then naps (native/threads.cpp).
 class Mutex {
   public:
-    void lock() { pthread_mutex_lock(&mutex_); }
-    void unlock() { pthread_mutex_unlock(&mutex_); }
+    void lock() {
+        if (!try_lock()) [[unlikely]]
+            wait_and_lock();
+    }
+    bool try_lock() { return !__atomic_exchange_n(&is_held_, true, __ATOMIC_ACQUIRE); }
+    void unlock() { __atomic_store_n(&is_held_, false, __ATOMIC_RELEASE); }
 
   private:
-    pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
+    [[gnu::cold]] void wait_and_lock();
+
+    bool is_held_ = false;
 };
 #endif
 
 inline constexpr bool kHasThreads = !kIsWasm;
+/// The alignment that keeps what different threads write out of one cache line.
+inline constexpr unsigned kThreadSpacing = kHasThreads ? 64 : 8;
 
 #if defined(__wasm__)
 inline constexpr const char *kProcessor = "wasm32";

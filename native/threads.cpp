@@ -1,0 +1,81 @@
+#include "core/support/threads.hpp"
+
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <ctime>
+
+#include "core/scheduler/clock.hpp"
+
+namespace clause {
+namespace {
+
+struct Start {
+    const char *name;
+    void (*body)(void *argument);
+    void *argument;
+};
+
+void *run_thread(void *allocated) {
+    const Start start = *static_cast<Start *>(allocated);
+    delete static_cast<Start *>(allocated);
+    pthread_setname_np(pthread_self(), start.name);
+    start.body(start.argument);
+    return nullptr;
+}
+
+void relax_processor() {
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#elifdef __aarch64__
+    __builtin_arm_yield();
+#endif
+}
+
+}  // namespace
+
+bool start_thread(const char *name, void (*body)(void *argument), void *argument) {
+    auto *start = new Start{name, body, argument};
+    pthread_t thread{};
+    if (pthread_create(&thread, nullptr, run_thread, start) != 0) {
+        delete start;
+        return false;
+    }
+    pthread_detach(thread);
+    return true;
+}
+
+void Mutex::wait_and_lock() {
+    constexpr unsigned kSpins = 100;
+    constexpr unsigned kYields = 20;
+    constexpr timespec kNap{0, 50'000};
+    for (unsigned round = 0;; ++round) {
+        for (unsigned spin = 0; spin < kSpins; ++spin) {
+            if (!__atomic_load_n(&is_held_, __ATOMIC_RELAXED) && try_lock()) return;
+            relax_processor();
+        }
+        if (round < kYields) {
+            sched_yield();
+        } else {
+            nanosleep(&kNap, nullptr);
+        }
+    }
+}
+
+void Doorbell::ring() {
+    if (state_.exchange(rung) == awaited) syscall(SYS_futex, &state_, FUTEX_WAKE_PRIVATE, 1);
+}
+
+void Doorbell::wait(std::int64_t deadline) {
+    if (std::uint32_t expected = quiet; state_.compare_exchange(expected, awaited)) {
+        const timespec until{deadline / kNanosecondsPerSecond, deadline % kNanosecondsPerSecond};
+        syscall(SYS_futex, &state_, FUTEX_WAIT_BITSET_PRIVATE, unsigned{awaited},
+                deadline == INT64_MAX ? nullptr : &until, nullptr, FUTEX_BITSET_MATCH_ANY);
+    }
+    state_.exchange(quiet);
+}
+
+}  // namespace clause
