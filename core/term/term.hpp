@@ -95,7 +95,9 @@ class Term {
     static constexpr Term small(std::int64_t value) { return Term(Word(value) << kSmallShift); }
     /// The atoms false and true have the indexes 0 and 1.
     static constexpr Term boolean(bool value) { return Term(Word{value} << kImmediateShift | kAtomTag); }
-    static Term cons_at(const void *cell) { return Term(Word{std::uintptr_t(cell)} - kPointerBias + kConsTag); }
+    static Term cons_at(const void *cell) {
+        return Term(Word{std::uintptr_t(cell)} - kPointerBias + kConsTag);
+    }
     static Term boxed_at(const void *object) {
         return Term(Word{std::uintptr_t(object)} - kPointerBias + kBoxedTag);
     }
