@@ -20,7 +20,13 @@ class LockedTable {
             named_ = find_named_table(Atom(identifier));
             table_ = named_.get();
         }
-        if (table_ != nullptr) table_->mutex.lock();
+        if (table_ == nullptr) return;
+        table_->mutex.lock();
+        // Another thread may have renamed it meanwhile.
+        if (kHasThreads && identifier.is_atom() && table_->name != identifier) {
+            table_->mutex.unlock();
+            table_ = nullptr;
+        }
     }
     CLAUSE_INLINE ~LockedTable() {
         if (table_ != nullptr) table_->mutex.unlock();

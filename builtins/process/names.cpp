@@ -18,12 +18,9 @@ Result register_as(Context &context, Term name, Term owner) {
         return context.badarg_because("none"_atom);
     }
     if (!name_of(owner).is_none()) return context.badarg_because("registered_name"_atom);
-    const bool was_free = register_name(Atom(name), owner);
-    if (!release_name_at_end(owner)) {
-        release_name_of(owner);
-        return context.badarg_because("notalive"_atom);
-    }
-    return was_free ? Term::boolean(true) : context.badarg_because("none"_atom);
+    if (!release_name_at_end(owner)) return context.badarg_because("notalive"_atom);
+    if (register_name(Atom(name), owner)) return Term::boolean(true);
+    return context.badarg_because(process_exists(Pid(owner)) ? "none"_atom : "notalive"_atom);
 }
 
 Result unregister(Atom name) { return unregister_name(name) ? Term::boolean(true) : badarg(); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/process/process.hpp"
 #include "core/process/word_table.hpp"
 #include "core/support/target.hpp"
 
@@ -38,6 +39,8 @@ bool part(Term term) {
 bool register_name(Atom name, Term owner) {
     const Lock lock(mutex);
     if (pairings.find(name.word()) != nullptr || pairings.find(owner.word()) != nullptr) return false;
+    // Under the lock, so that an owner that is exiting either gets no name or has yet to release it.
+    if (owner.is_local_pid() && !process_exists(Pid(owner))) return false;
     pairings.find_or_add(name.word()).partner = owner;
     pairings.find_or_add(owner.word()).partner = name;
     return true;

@@ -8,9 +8,20 @@
 main(_) ->
     Tests = [fun pair_order/0, fun links_and_monitors/0, fun ends_in_order/0, fun inspection/0, fun tables/0,
              fun table_heirs/0, fun timers/0, fun persistent_terms/0, fun reloading/0, fun shared_binaries/0,
-             fun files/0, fun schedulers/0],
+             fun files/0, fun schedulers/0, fun names/0],
     [{_, normal} = {Test, reason_of(spawn_monitor(Test))} || Test <- Tests],
     io:format("~b parallel tests passed~n", [length(Tests)]).
+
+%% A registration that fails must not hold the name even for a moment.
+names() ->
+    {Dead, _} = Ended = spawn_monitor(fun() -> ok end),
+    normal = reason_of(Ended),
+    Rounds = lists:seq(1, 20000),
+    Refused = spawn_monitor(fun() ->
+        [refused = try register(contested, Dead) catch error:badarg -> refused end || _ <- Rounds]
+    end),
+    [true = register(contested, self()) andalso unregister(contested) || _ <- Rounds],
+    normal = reason_of(Refused).
 
 %% Releasing literals meanwhile makes each receiver handle requests between its messages.
 pair_order() ->
