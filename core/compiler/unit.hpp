@@ -16,7 +16,6 @@ class Unit {
     const DecodedFunction *add_entry(Function &function);
     void add_resume(Function &function);
 
-    bool empty() const { return members_.empty(); }
     /// Whether more would make a module that takes too long to make in one go.
     bool is_full() const;
 
