@@ -7,16 +7,20 @@ import { closeChromium } from "../tools/targets/chromium.js";
 import { compileChanged } from "../tools/targets/erlc.js";
 import { commandTarget, TARGETS } from "../tools/targets/index.js";
 import { inProject } from "../tools/targets/paths.js";
+import { FEATURES, printFeatures } from "./features.js";
 import { BENCHMARK_DIRECTORY, CHECKSUMS, compileBenchmarks } from "./programs.js";
+import { figure, printRow, reportFailure } from "./table.js";
 
 const USAGE = `Usage: ./dev bench [--target NAME,...] [--tier TIER] [--no-build] [PROGRAM...]
 
   --target    any of ${TARGETS.map(({ name }) => name).join(", ")} (default: native,node,wasi)
   --tier      interpreter, adaptive or compiled
   --no-build  measure what is in dist/ now
-  PROGRAM     as in b_fib or fib, or hello for the start-up times (default: all)`;
+  PROGRAM     as in b_fib or f_zlib; programs or features for all of that kind; hello for the start-up
+              times (default: all)`;
 
 const HELLO = "hello";
+const EVERYTHING = [...CHECKSUMS.keys(), ...FEATURES, HELLO];
 const HELLO_DIRECTORY = inProject("build/bench/hello");
 const HELLO_RUNS = 5;
 const TIMEOUT = 600_000;
@@ -46,16 +50,11 @@ function findTarget(name) {
   return TARGETS.find((target) => target.name === name) ?? refuse(`There is no target ${name}.`);
 }
 
-function findProgram(name) {
-  const known = [name, `b_${name}`].find((candidate) => candidate === HELLO || CHECKSUMS.has(candidate));
+function findPrograms(name) {
+  if (name === "programs") return [...CHECKSUMS.keys()];
+  if (name === "features") return FEATURES;
+  const known = [name, `b_${name}`, `f_${name}`].find((candidate) => EVERYTHING.includes(candidate));
   return known ?? refuse(`There is no program ${name}.`);
-}
-
-/** Notes a failed run, which the table shows as a gap. */
-function reportFailure(target, program, { status, stdout, stderr }) {
-  console.error(`${program} failed on ${target.name} (status ${status}):\n${stdout}${stderr}`);
-  process.exitCode = 1;
-  return NaN;
 }
 
 /** Gives the first and the best time, in milliseconds. */
@@ -82,13 +81,8 @@ async function measureHello(target, flags, file) {
   return best;
 }
 
-const figure = (value, digits, width) => (Number.isNaN(value) ? "-" : value.toFixed(digits)).padStart(width);
 const ratios = ({ warm, cold }) => figure(warm, 2, 7) + figure(cold, 2, 7);
 const geometricMean = (values) => Math.exp(values.reduce((sum, x) => sum + Math.log(x), 0) / values.length);
-
-function printRow(label, reference, cells) {
-  console.log(label.padEnd(14) + reference.padStart(8) + cells.map((cell) => cell.padStart(25)).join(""));
-}
 
 async function printBenchmarks(targets, flags, programs) {
   printRow(
@@ -138,8 +132,9 @@ async function printHello(targets, flags) {
 
 const { values, positionals } = parseCommandLine();
 const targets = values.target.split(",").map(findTarget);
-const chosen = positionals.length > 0 ? positionals.map(findProgram) : [...CHECKSUMS.keys(), HELLO];
-const programs = chosen.filter((name) => name !== HELLO);
+const chosen = positionals.length > 0 ? positionals.flatMap(findPrograms) : EVERYTHING;
+const programs = chosen.filter((name) => CHECKSUMS.has(name));
+const features = chosen.filter((name) => FEATURES.includes(name));
 const flags = values.tier ? [`--tier=${values.tier}`] : [];
 
 if (!values["no-build"]) {
@@ -149,6 +144,7 @@ if (!values["no-build"]) {
 compileBenchmarks();
 try {
   if (programs.length > 0) await printBenchmarks(targets, flags, programs);
+  if (features.length > 0) await printFeatures(erl, targets, flags, features);
   if (chosen.includes(HELLO)) await printHello(targets, flags);
 } finally {
   await closeChromium();
