@@ -17,6 +17,7 @@
 #include "core/scheduler/crew.hpp"
 #include "core/support/assert.hpp"
 #include "core/support/threads.hpp"
+#include "native/poller.hpp"
 
 namespace clause {
 namespace {
@@ -27,17 +28,20 @@ constexpr int kSignalNumbers[] = {CLAUSE_SIGNALS(CLAUSE_NUMBER)};
 
 /// The handler writes each OsSignal to this pipe, which is watched as any other input.
 int signal_pipe[2] = {-1, -1};
-/// Not a signal: it only ends the wait for events.
-constexpr auto kInterruption = OsSignal(std::size(kSignalNumbers));
-
-void write_to_pipe(OsSignal signal) {
-    [[maybe_unused]] const ssize_t dropped_if_full = write(signal_pipe[1], &signal, sizeof signal);
-}
 
 void forward_signal(int number) {
     const int saved_errno = errno;
-    write_to_pipe(OsSignal(std::ranges::find(kSignalNumbers, number) - kSignalNumbers));
+    const auto signal = OsSignal(std::ranges::find(kSignalNumbers, number) - kSignalNumbers);
+    [[maybe_unused]] const ssize_t dropped_if_full = write(signal_pipe[1], &signal, sizeof signal);
     errno = saved_errno;
+}
+
+void await_signals() {
+    const auto report_signals = [](SharedObject *, Descriptor stream, Direction) {
+        for (OsSignal signal{}; read(stream, &signal, sizeof signal) > 0;) report_signal(signal);
+        await_signals();
+    };
+    await_ready(signal_pipe[0], Direction::read, {report_signals});
 }
 
 int usable_processors() {
@@ -60,18 +64,26 @@ void NativeHost::take_over_process() {
         if (fcntl(standard, F_GETFD) < 0) ::open("/dev/null", O_RDWR);
     }
     std::signal(SIGPIPE, SIG_IGN);
-    if (pipe2(signal_pipe, O_CLOEXEC | O_NONBLOCK) == 0) watch(signal_pipe[0]);
+    if (pipe2(signal_pipe, O_CLOEXEC | O_NONBLOCK) == 0) await_signals();
 }
 
 int NativeHost::run_until_halt() {
     const auto report_events = [](void * /*argument*/) {
-        while (true) native_host().wait_for_events(INT64_MAX);
+        while (true) dispatch_events();
     };
     if (!start_thread("events", report_events, nullptr)) panic("cannot start a thread");
     return run_schedulers();
 }
 
-void NativeHost::interrupt_wait() { write_to_pipe(kInterruption); }
+void NativeHost::watch_input(Descriptor stream) {
+    const auto report = [](SharedObject *, Descriptor ready, Direction) { report_input(ready); };
+    await_ready(stream, Direction::read, {report});
+}
+
+HostError NativeHost::close(Descriptor file) {
+    forget_descriptor(file);
+    return PosixHost::close(file);
+}
 
 std::int64_t NativeHost::cpu_nanoseconds() { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
 
@@ -127,18 +139,6 @@ void NativeHost::add_permissions(const char *path, FileStatus &status) {
     };
     if (allows(R_OK, S_IRUSR)) status.access |= FileStatus::kReadable;
     if (allows(W_OK, S_IWUSR)) status.access |= FileStatus::kWritable;
-}
-
-void NativeHost::handle_input(Descriptor stream) {
-    if (stream != signal_pipe[0]) {
-        PosixHost::handle_input(stream);
-        return;
-    }
-    OsSignal signal{};
-    while (::read(stream, &signal, sizeof signal) > 0) {
-        if (signal != kInterruption) report_signal(signal);
-    }
-    watch(stream);
 }
 
 }  // namespace clause

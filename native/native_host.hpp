@@ -12,6 +12,8 @@ class NativeHost final : public PosixHost {
 
     std::int64_t cpu_nanoseconds() override;
     SystemDescription describe_system() override;
+    void watch_input(Descriptor stream) override;
+    HostError close(Descriptor file) override;
     HostError terminal_size(Descriptor stream, TerminalSize &size) override;
     void set_signal_action(OsSignal signal, SignalAction action) override;
     HostError set_permissions(const char *path, std::uint32_t mode) override;
@@ -19,9 +21,7 @@ class NativeHost final : public PosixHost {
 
   private:
     void add_permissions(const char *path, FileStatus &status) override;
-    void handle_input(Descriptor stream) override;
     int run_until_halt() override;
-    void interrupt_wait() override;
 };
 
 NativeHost &native_host();

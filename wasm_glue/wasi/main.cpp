@@ -5,12 +5,12 @@
 #include <cstdlib>
 
 #include "core/host/zone_rule.hpp"
-#include "posix/posix_host.hpp"
+#include "wasm_glue/wasi/polling_host.hpp"
 
 namespace clause {
 namespace {
 
-class WasiHost final : public PosixHost {
+class WasiHost final : public PollingHost {
   public:
     std::int64_t cpu_nanoseconds() override {
         __wasi_timestamp_t used = 0;

@@ -1,0 +1,31 @@
+// The main loop under WASI: the one thread takes turns at stepping and waiting for events.
+#pragma once
+
+#include <poll.h>
+
+#include <vector>
+
+#include "posix/posix_host.hpp"
+
+namespace clause {
+
+class PollingHost : public PosixHost {
+  public:
+    void watch_input(Descriptor stream) override;
+    HostError close(Descriptor file) override;
+
+  protected:
+    ~PollingHost() = default;
+
+    std::int64_t slept_nanoseconds() const { return slept_nanoseconds_; }
+
+  private:
+    int run_until_halt() override;
+    void wait_for_events(std::int64_t nanoseconds);
+    void forget(Descriptor stream);
+
+    std::vector<pollfd> watched_;
+    std::int64_t slept_nanoseconds_ = 0;
+};
+
+}  // namespace clause
