@@ -17,8 +17,10 @@ BuiltinFamilies ets_families();
 BuiltinFamilies io_families();
 BuiltinFamilies number_families();
 BuiltinFamilies process_families();
+BuiltinFamilies re_families();
 BuiltinFamilies system_families();
 BuiltinFamilies term_families();
+BuiltinFamilies zlib_families();
 
 /// Call once, before any module is loaded.
 void register_all_builtins();

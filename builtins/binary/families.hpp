@@ -10,9 +10,6 @@ BuiltinTable binary_part_builtins();
 BuiltinTable binary_search_builtins();
 BuiltinTable checksum_builtins();
 BuiltinTable packet_builtins();
-BuiltinTable regex_pattern_builtins();
-BuiltinTable regex_run_builtins();
 BuiltinTable unicode_builtins();
-BuiltinTable zlib_builtins();
 
 }  // namespace clause

@@ -6,8 +6,7 @@ namespace clause {
 BuiltinFamilies binary_families() {
     static constexpr BuiltinTable (*kFamilies[])() = {
         binary_conversion_builtins, binary_part_builtins, binary_search_builtins,
-        checksum_builtins,          packet_builtins,      regex_pattern_builtins,
-        regex_run_builtins,         unicode_builtins,     zlib_builtins,
+        checksum_builtins,          packet_builtins,      unicode_builtins,
     };
     return kFamilies;
 }

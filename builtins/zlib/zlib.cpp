@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "builtins/binary/families.hpp"
+#include "builtins/builtins.hpp"
 #include "core/bits/iodata.hpp"
 #include "core/memory/copy.hpp"
 #include "core/process/receive.hpp"
@@ -282,8 +282,6 @@ Result clear_stash(Context &context, Stream &stream) {
     return "ok"_atom;
 }
 
-}  // namespace
-
 BuiltinTable zlib_builtins() {
     static constexpr BuiltinEntry kEntries[] = {
         nif<open_stream>("zlib", "open_nif"),
@@ -307,6 +305,13 @@ BuiltinTable zlib_builtins() {
         nif<clear_stash>("zlib", "clearStash_nif"),
     };
     return kEntries;
+}
+
+}  // namespace
+
+BuiltinFamilies zlib_families() {
+    static constexpr BuiltinTable (*kFamilies[])() = {zlib_builtins};
+    return kFamilies;
 }
 
 }  // namespace clause

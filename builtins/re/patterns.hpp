@@ -1,7 +1,7 @@
 // Regular expressions as Erlang code has them: source text, or {re_pattern, Groups, Unicode, Crlf, Resource}.
 #pragma once
 
-#include "builtins/binary/re/regex.hpp"
+#include "builtins/re/regex.hpp"
 
 namespace clause {
 

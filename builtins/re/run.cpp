@@ -1,11 +1,11 @@
 // re:run. A global search runs in portions of whole matches; PCRE2 cannot be stopped within one.
 #include <algorithm>
 
-#include "builtins/binary/families.hpp"
 #include "builtins/binary/part.hpp"
 #include "builtins/binary/portions.hpp"
-#include "builtins/binary/re/captures.hpp"
-#include "builtins/binary/re/patterns.hpp"
+#include "builtins/re/captures.hpp"
+#include "builtins/re/families.hpp"
+#include "builtins/re/patterns.hpp"
 
 namespace clause {
 namespace {

@@ -1,4 +1,4 @@
-#include "builtins/binary/re/captures.hpp"
+#include "builtins/re/captures.hpp"
 
 #include <limits>
 

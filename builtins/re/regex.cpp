@@ -1,4 +1,4 @@
-#include "builtins/binary/re/regex.hpp"
+#include "builtins/re/regex.hpp"
 
 #include <xxhash.h>
 

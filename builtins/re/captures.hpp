@@ -1,7 +1,7 @@
 // What a match reports: the option {capture, Values, Type}.
 #pragma once
 
-#include "builtins/binary/re/regex.hpp"
+#include "builtins/re/regex.hpp"
 #include "core/support/work_stack.hpp"
 
 namespace clause {

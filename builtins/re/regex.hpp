@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "builtins/binary/re/options.hpp"
+#include "builtins/re/options.hpp"
 #include "core/builtin/result.hpp"
 #include "core/memory/shared_object.hpp"
 #include "core/term/bitstring.hpp"

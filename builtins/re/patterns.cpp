@@ -1,8 +1,8 @@
 // re:compile, import, inspect and version.
-#include "builtins/binary/re/patterns.hpp"
+#include "builtins/re/patterns.hpp"
 
 #include "builtins/binary/characters.hpp"
-#include "builtins/binary/families.hpp"
+#include "builtins/re/families.hpp"
 #include "core/bits/iodata.hpp"
 
 namespace clause {

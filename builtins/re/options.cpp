@@ -1,4 +1,4 @@
-#include "builtins/binary/re/options.hpp"
+#include "builtins/re/options.hpp"
 
 #include <pcre2.h>
 
