@@ -1,10 +1,24 @@
 // The machine's real files.
 import type { Stats } from "node:fs";
 import type { FileStatus, FileSystem, OpenFile, OpenMode, Path } from "../runtime/file_system.js";
-import { HostError } from "../runtime/host_error.js";
+import { codeOf, HostError } from "../runtime/host_error.js";
 import { fs } from "./builtins.js";
+import { pipeReader } from "./named_pipe.js";
 
-const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY, R_OK, W_OK } = fs.constants;
+const {
+  O_APPEND,
+  O_CREAT,
+  O_EXCL,
+  O_NOCTTY,
+  O_NONBLOCK,
+  O_RDONLY,
+  O_RDWR,
+  O_SYNC,
+  O_TRUNC,
+  O_WRONLY,
+  R_OK,
+  W_OK,
+} = fs.constants;
 
 /** Node refuses to move more in one call. */
 const LARGEST_TRANSFER = 2 ** 31 - 1;
@@ -17,7 +31,9 @@ function openFlags({ read, write, append, truncate, exclusive, sync }: OpenMode)
     (append ? O_APPEND : 0) |
     (truncate ? O_TRUNC : 0) |
     (exclusive ? O_EXCL : 0) |
-    (sync ? O_SYNC : 0)
+    (sync ? O_SYNC : 0) |
+    O_NOCTTY |
+    O_NONBLOCK
   );
 }
 
@@ -48,10 +64,19 @@ function isAllowed(path: Buffer, access: number): boolean {
   }
 }
 
+function openDescriptor(path: Buffer, mode: OpenMode): number {
+  try {
+    return fs.openSync(path, openFlags(mode), 0o666);
+  } catch (error) {
+    const awaitsReader = codeOf(error) === "ENXIO" && fs.statSync(path).isFIFO();
+    throw awaitsReader ? new HostError("EAGAIN") : error;
+  }
+}
+
 function open(path: Path, mode: OpenMode): OpenFile {
-  const file = fs.openSync(raw(path), openFlags(mode), 0o666);
+  const file = openDescriptor(raw(path), mode);
   const kind = fs.fstatSync(file);
-  return {
+  const opened: OpenFile = {
     seekable: kind.isFile() || kind.isBlockDevice() || kind.isDirectory(),
     read: (buffer, position) =>
       fs.readSync(file, buffer, 0, Math.min(buffer.length, LARGEST_TRANSFER), position),
@@ -65,6 +90,7 @@ function open(path: Path, mode: OpenMode): OpenFile {
     },
     close: () => fs.closeSync(file),
   };
+  return kind.isFIFO() && !mode.write ? pipeReader(opened, file) : opened;
 }
 
 export const realFiles: FileSystem = {

@@ -1,16 +1,9 @@
 // Node with everything granted: what `erl` has.
-import type { Platform, Signals, SystemDescription, Terminals } from "../runtime/platform.js";
-import { os, tty } from "./builtins.js";
+import type { Platform, Signals, SystemDescription } from "../runtime/platform.js";
+import { os } from "./builtins.js";
 import { realFiles } from "./files.js";
-import { DescriptorOutput } from "./output.js";
-
-const terminals: Terminals = {
-  isTerminal: (descriptor) => descriptor <= 2 && tty().isatty(descriptor),
-  size(descriptor) {
-    const { columns, rows } = descriptor === 2 ? process.stderr : process.stdout;
-    return { columns, rows };
-  },
-};
+import { standardOutputs } from "./output.js";
+import { processTerminals } from "./terminal.js";
 
 function processSignals(): Signals {
   const handlers = new Map<string, () => void>();
@@ -36,14 +29,11 @@ function describeSystem(): SystemDescription {
 }
 
 export function nodePlatform(): Platform {
-  const stdout = new DescriptorOutput(1, () => process.stdout);
-  const stderr = new DescriptorOutput(2, () => process.stderr);
   return {
     files: realFiles,
     environment: process.env,
-    stdout,
-    stderr,
-    terminals,
+    ...standardOutputs(),
+    terminals: processTerminals(),
     signals: processSignals(),
     // Only input and signals wait for the event loop here.
     sliceMilliseconds: 20,
@@ -53,11 +43,6 @@ export function nodePlatform(): Platform {
       const { user, system } = process.cpuUsage();
       return (user + system) / 1000;
     },
-    defer(task) {
-      // A slow reader holds the program up, as it would a native one, rather than fill the memory.
-      if (stdout.hasBacklog || stderr.hasBacklog)
-        void Promise.all([stdout.flush(), stderr.flush()]).then(task);
-      else setImmediate(task);
-    },
+    defer: (task) => void setImmediate(task),
   };
 }

@@ -5,31 +5,59 @@ import { HostError } from "./host_error.js";
 import type { OutputStream, Platform } from "./platform.js";
 import type { StandardInput } from "./standard_input.js";
 
-export const STANDARD_INPUT = 0;
 const AT_POSITION = -1;
+/** The pauses before a stream that cannot say when it is ready is tried again, in milliseconds. */
+const SHORTEST_PAUSE = 1;
+const LONGEST_PAUSE = 32;
 
 /** An open file and the position in it. An offset of -1 means that position, which then moves. */
 class Descriptor {
   readonly #appends: boolean;
+  readonly #output: OutputStream | null;
   #position = 0;
+  #pause = SHORTEST_PAUSE;
 
   constructor(
     readonly file: OpenFile,
-    appends = false,
+    appends: boolean,
+    output: OutputStream | null = null,
   ) {
     this.#appends = appends;
+    this.#output = output;
   }
 
   read(buffer: Uint8Array, offset: number): number {
     const count = this.file.read(buffer, this.#resolve(offset));
+    this.#pause = SHORTEST_PAUSE;
     if (offset === AT_POSITION) this.#position += count;
     return count;
   }
 
   write(bytes: Uint8Array, offset: number): number {
     const count = this.file.write(bytes, this.#resolve(offset));
+    this.#pause = SHORTEST_PAUSE;
     if (offset === AT_POSITION) this.#position = this.#appends ? this.#size() : this.#position + count;
     return count;
+  }
+
+  /** As write, but it adds nothing to a backlog. */
+  writeAtOnce(bytes: Uint8Array): number {
+    if (this.#output?.hasBacklog) throw new HostError("EAGAIN");
+    return this.write(bytes, AT_POSITION);
+  }
+
+  whenReadable(): Promise<void> {
+    return this.file.whenReadable?.() ?? this.#afterPause();
+  }
+
+  whenWritable(): Promise<void> {
+    return this.#output?.flush() ?? this.#afterPause();
+  }
+
+  #afterPause(): Promise<void> {
+    const pause = this.#pause;
+    this.#pause = Math.min(2 * pause, LONGEST_PAUSE);
+    return new Promise((resolve) => setTimeout(resolve, pause));
   }
 
   /** `whence` is 0 for the start, 1 for the current position and 2 for the end. */
@@ -63,12 +91,13 @@ const STREAM_STATUS: FileStatus = {
 };
 
 function stream(input: StandardInput | null, output: OutputStream | null): Descriptor {
-  return new Descriptor({
+  const file: OpenFile = {
     seekable: false,
     read(buffer) {
       if (!input) throw new HostError("EBADF");
       return input.read(buffer);
     },
+    whenReadable: async () => input?.whenReadable(),
     write(bytes) {
       if (!output) throw new HostError("EBADF");
       output.write(bytes);
@@ -80,7 +109,8 @@ function stream(input: StandardInput | null, output: OutputStream | null): Descr
     sync: () => undefined,
     status: () => STREAM_STATUS,
     close: () => undefined,
-  });
+  };
+  return new Descriptor(file, false, output);
 }
 
 export class Descriptors {
@@ -101,6 +131,15 @@ export class Descriptors {
     const descriptor = this.#table[number];
     if (!descriptor) throw new HostError("EBADF");
     return descriptor;
+  }
+
+  /** One that is not open counts as ready, so that using it shows what is wrong. */
+  async whenReadable(number: number): Promise<void> {
+    await this.#table[number]?.whenReadable();
+  }
+
+  async whenWritable(number: number): Promise<void> {
+    await this.#table[number]?.whenWritable();
   }
 
   close(number: number): void {

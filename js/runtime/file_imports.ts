@@ -60,6 +60,9 @@ export function descriptorImports(descriptors: Descriptors, memory: Memory) {
     write: fallible((file: number, bytes: Address, size: number, offset: number) =>
       at(file).write(memory.bytes(bytes, size), offset),
     ),
+    write_at_once: fallible((file: number, bytes: Address, size: number) =>
+      at(file).writeAtOnce(memory.bytes(bytes, size)),
+    ),
     seek: fallible((file: number, offset: number, whence: number) => at(file).seek(offset, whence)),
     truncate: fallible((file: number, size: number) => at(file).file.truncate(size)),
     extend: fallible((file: number, size: number) => at(file).extendTo(size)),

@@ -41,11 +41,16 @@ export interface FileStatus {
   group: number;
 }
 
-/** A file has no position of its own: the runtime keeps one, and passes null where it cannot seek. */
+/**
+ * A file has no position of its own: the runtime keeps one, and passes null where it cannot seek. A stream
+ * that is not ready fails with EAGAIN, as may opening one, and the runtime tries again a little later.
+ */
 export interface OpenFile {
   readonly seekable: boolean;
   read(buffer: Uint8Array, position: number | null): number;
   write(bytes: Uint8Array, position: number | null): number;
+  /** With this, the runtime knows when to try again. */
+  whenReadable?(): Promise<void>;
   truncate(size: number): void;
   sync(dataOnly: boolean): void;
   status(): FileStatus;

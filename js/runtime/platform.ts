@@ -4,13 +4,24 @@ import type { FileSystem } from "./file_system.js";
 export interface OutputStream {
   /** Takes all of `bytes`, which is valid only during the call. */
   write(bytes: Uint8Array): void;
+  /** While it is true, a process that prints waits for `flush`. */
+  readonly hasBacklog?: boolean;
   /** Resolves when everything written has been delivered. */
   flush(): Promise<void>;
 }
 
+/**
+ * With "lines" the terminal echoes, lets a line be edited, and shows "\n" as "\r\n". With "keys" it does
+ * none of that, but ^C is still the signal SIGINT. With "all keys" that too is input.
+ */
+export type TerminalMode = "lines" | "keys" | "all keys";
+
+/** A change of size is the signal SIGWINCH. EmulatedTerminal makes all of this from a screen and keys. */
 export interface Terminals {
   isTerminal(descriptor: number): boolean;
   size(descriptor: number): { columns: number; rows: number };
+  /** Concerns the terminal of standard input, which starts with "lines". */
+  setMode(mode: TerminalMode): void;
 }
 
 export interface Signals {

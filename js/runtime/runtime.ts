@@ -1,6 +1,6 @@
 // One running Erlang system: an instance of clause.wasm, joined to a platform.
 import { installCode } from "./code_installer.js";
-import { Descriptors, STANDARD_INPUT } from "./descriptors.js";
+import { Descriptors } from "./descriptors.js";
 import { EventLoopDriver } from "./event_loop.js";
 import { descriptorImports, pathImports } from "./file_imports.js";
 import { type Address, Memory, toBytes } from "./memory.js";
@@ -24,6 +24,7 @@ interface Exports {
   clause_boot(): void;
   clause_step(milliseconds: number): number;
   clause_report_input(descriptor: number): void;
+  clause_report_room(descriptor: number): void;
   clause_report_signal(signal: number): void;
 }
 
@@ -32,7 +33,6 @@ export class Runtime {
   readonly exited: Promise<number>;
 
   readonly #platform: Platform;
-  readonly #input: StandardInput;
   readonly #descriptors: Descriptors;
   readonly #driver: EventLoopDriver;
   #exports!: Exports;
@@ -54,8 +54,7 @@ export class Runtime {
 
   private constructor(platform: Platform) {
     this.#platform = platform;
-    this.#input = new StandardInput(() => platform.openStdin());
-    this.#descriptors = new Descriptors(this.#input, platform);
+    this.#descriptors = new Descriptors(new StandardInput(() => platform.openStdin()), platform);
     this.#driver = new EventLoopDriver(
       () => this.#step(),
       (task) => platform.defer(task),
@@ -112,10 +111,8 @@ export class Runtime {
     this.#settle(release().then(outcome));
   }
 
-  #watchInput(descriptor: number): void {
-    // Reading anything else never answers EAGAIN.
-    const readable = descriptor === STANDARD_INPUT ? this.#input.whenReadable() : Promise.resolve();
-    void readable.then(() => this.#notify(() => this.#exports.clause_report_input(descriptor)));
+  #notifyWhen(ready: Promise<void>, call: () => void): void {
+    void ready.then(() => this.#notify(call));
   }
 
   #installCode(wasm: BufferSource, count: number): number {
@@ -144,7 +141,14 @@ export class Runtime {
         arguments: () => outbox.offerList(args),
         library: () => outbox.offer(library),
         take_bytes: (destination: Address) => outbox.deliver(memory, destination),
-        watch_input: (descriptor: number) => this.#watchInput(descriptor),
+        watch_input: (file: number) =>
+          this.#notifyWhen(this.#descriptors.whenReadable(file), () =>
+            this.#exports.clause_report_input(file),
+          ),
+        watch_room: (file: number) =>
+          this.#notifyWhen(this.#descriptors.whenWritable(file), () =>
+            this.#exports.clause_report_room(file),
+          ),
         install_code: (wasm: Address, size: number, count: number) =>
           this.#installCode(memory.bytes(wasm, size), count),
         halted: (status: number) => (this.#haltStatus = status),

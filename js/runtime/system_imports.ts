@@ -3,7 +3,7 @@ import { fallible } from "./file_imports.js";
 import { HostError } from "./host_error.js";
 import type { Address, Memory } from "./memory.js";
 import type { Outbox } from "./outbox.js";
-import type { Platform } from "./platform.js";
+import type { Platform, TerminalMode } from "./platform.js";
 
 /** In the order of CLAUSE_SIGNALS in core/host/host.hpp. */
 // prettier-ignore
@@ -11,6 +11,9 @@ export const SIGNAL_NAMES = [
   "SIGHUP", "SIGQUIT", "SIGABRT", "SIGALRM", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGCHLD", "SIGSTOP", "SIGTSTP",
   "SIGCONT", "SIGWINCH",
 ];
+
+/** In the order of TerminalMode in core/host/host.hpp. */
+const TERMINAL_MODES: readonly TerminalMode[] = ["lines", "keys", "all keys"];
 
 function localZoneAt(posixSeconds: number): [secondsEast: number, isDaylightSaving: number] {
   const secondsEast = (date: Date) => Math.round(-60 * date.getTimezoneOffset());
@@ -57,6 +60,10 @@ export function systemImports(
       if (!platform.terminals?.isTerminal(descriptor)) throw new HostError("ENOTSUP");
       const { columns, rows } = platform.terminals.size(descriptor);
       memory.setInt32s(size, [columns, rows]);
+    }),
+    set_terminal_mode: fallible((mode: number) => {
+      if (!platform.terminals) throw new HostError("ENOTSUP");
+      platform.terminals.setMode(TERMINAL_MODES[mode] ?? "lines");
     }),
     set_signal_action(signal: number, action: number): void {
       // In the order of SignalAction: the default, ignore, report.
