@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/bits/deep_list.hpp"
+#include "core/builtin/portions.hpp"
 
 namespace clause {
 
@@ -42,13 +43,7 @@ template <class Job>
 Result walk_in_portions(Context &context, Job job, Term list, Term kept) {
     if constexpr (requires { job.attach(context.heap, kept); }) job.attach(context.heap, kept);
     DeepListWalk walk(list);
-    WalkEnd end = WalkEnd::paused;
-    {
-        WorkBudget budget;
-        std::int64_t units = budget.left();
-        end = walk.run(job, units);
-        budget.spend(budget.left() - units);
-    }
+    const WalkEnd end = run_portion([&](std::int64_t &units) { return walk.run(job, units); });
     if (end != WalkEnd::paused) return job.finish(context, end, kept);
     return trap<resume_walk<Job>>(context, TRY(freeze(context.heap, job)), walk.flat_remainder(context.heap),
                                   kept);

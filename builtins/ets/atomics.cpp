@@ -7,6 +7,7 @@
 #include "core/map/map.hpp"
 #include "core/memory/allocator.hpp"
 #include "core/number/arithmetic.hpp"
+#include "core/scheduler/crew.hpp"
 
 namespace clause::ets {
 namespace {
@@ -14,27 +15,38 @@ namespace {
 /// Each module accepts only its own arrays.
 enum class Module : std::uint8_t { atomics, counters };
 
-/// The cells follow it in memory.
+/// The cells follow it in memory. For `counters`, which uses it only with write_concurrency, each scheduler
+/// adds to a row of its own; a counter's value is the sum of its column.
 template <Module kModule>
 class alignas(8) Array final : public ResourceOf<Array<kModule>> {
   public:
     using Cell = Atomic<Word>;
 
     static Result create(Heap &heap, Term size, bool is_signed) {
-        constexpr std::int64_t kMostCells = (SIZE_MAX / 4) / sizeof(Cell);
+        constexpr std::int64_t kMostCells = (SIZE_MAX / 4) / sizeof(Cell) / kMostSchedulers;
         if (size.is_bignum() && !Bignum(size).is_negative()) return system_limit();
         if (!size.is_small() || size.small_value() < 1) return badarg();
         if (size.small_value() > kMostCells) return system_limit();
-        void *memory = try_allocate_memory(sizeof(Array) + size.small_value() * sizeof(Cell));
+        void *memory = try_allocate_memory(sizeof(Array) + cells_for(size.small_value()) * sizeof(Cell));
         if (memory == nullptr) return system_limit();
-        charge_reductions(size.small_value() / 128);
+        charge_reductions(cells_for(size.small_value()) / 128);
         return heap.adopt_resource(*new (memory) Array(size.small_value(), is_signed));
     }
 
     std::size_t size() const { return size_; }
     bool is_signed() const { return is_signed_; }
-    /// One-based; null if out of range.
-    Cell *cell(std::int64_t index) { return Word(index - 1) < size_ ? cells() + (index - 1) : nullptr; }
+    /// The running scheduler's. One-based; null if out of range.
+    Cell *cell(std::int64_t index) {
+        return Word(index - 1) < size_ ? &cell_in(rows() == 1 ? 0 : own_scheduler(), index) : nullptr;
+    }
+    /// What the other schedulers have added.
+    Word rest_of_column(std::int64_t index) {
+        Word sum = 0;
+        for (unsigned row = 0; rows() != 1 && row < rows(); ++row) {
+            if (row != own_scheduler()) sum += cell_in(row, index).load();
+        }
+        return sum;
+    }
 
     /// Nothing if a cell cannot hold `integer`.
     std::optional<Word> to_bits(Term integer) const {
@@ -47,13 +59,19 @@ class alignas(8) Array final : public ResourceOf<Array<kModule>> {
 
   private:
     Array(std::size_t size, bool is_signed)
-        : ResourceOf<Array>(size * sizeof(Cell)), size_(size), is_signed_(is_signed) {
-        std::uninitialized_value_construct_n(cells(), size);
+        : ResourceOf<Array>(cells_for(size) * sizeof(Cell)), size_(size), is_signed_(is_signed) {
+        std::uninitialized_value_construct_n(cells(), cells_for(size));
     }
     void destroy() override {
         this->~Array();
         free_memory(this);
     }
+    static unsigned rows() { return kModule == Module::counters ? scheduler_count() : 1; }
+    static std::size_t row_length(std::size_t size) {
+        return rows() == 1 ? size : size + kThreadSpacing / sizeof(Cell);
+    }
+    static std::size_t cells_for(std::size_t size) { return rows() * row_length(size); }
+    Cell &cell_in(unsigned row, std::int64_t index) { return cells()[row * row_length(size_) + (index - 1)]; }
     Cell *cells() { return reinterpret_cast<Cell *>(this + 1); }
 
     std::size_t size_;
@@ -80,7 +98,7 @@ Result counters_new(Heap &heap, Term size) { return Counters::create(heap, size,
 template <class Cells>
 Result get(Heap &heap, Cells &array, std::int64_t index) {
     const auto *cell = array.cell(index);
-    return cell == nullptr ? badarg() : array.to_integer(heap, cell->load());
+    return cell == nullptr ? badarg() : array.to_integer(heap, cell->load() + array.rest_of_column(index));
 }
 
 template <class Cells>
@@ -89,7 +107,7 @@ Result put(Cells &array, std::int64_t index, Integer value) {
     const std::optional<Word> bits = array.to_bits(value);
     if (cell == nullptr || !bits) return badarg();
     // A plain store could be overtaken by a later read of another cell.
-    cell->exchange(*bits);
+    cell->exchange(*bits - array.rest_of_column(index));
     return "ok"_atom;
 }
 

@@ -46,7 +46,7 @@ std::vector<Retained<Table>> tables_of(Word process) {
 void leave_tables(Pid pid) {
     set_super_user(pid, false);
     for (const Retained<Table> &table : tables_of(pid.number())) {
-        const Lock lock(table->mutex);
+        const TableLock::Hold hold(table->lock, true);
         if (!table->is_deleted()) table->let_go(pid);
     }
 }
@@ -86,6 +86,12 @@ Retained<Table> find_named_table(Atom name) {
     return table == nullptr ? nullptr : retain(*table);
 }
 
+Table *remember_named_table(Atom name) {
+    Table *table = find_named_table(name).release();
+    const Retained<Table> forgotten(std::exchange(recall_named_table(name), table));
+    return table;
+}
+
 std::vector<Retained<Table>> all_tables() { return tables_of(kEveryone); }
 
 std::size_t table_count() {
@@ -96,7 +102,7 @@ std::size_t table_count() {
 std::size_t total_table_bytes() {
     std::size_t bytes = 0;
     for (const Retained<Table> &table : all_tables()) {
-        const Lock lock(table->mutex);
+        const TableLock::Hold hold(table->lock, false);
         if (!table->is_deleted()) bytes += table->bytes();
     }
     return bytes;

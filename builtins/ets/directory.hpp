@@ -18,6 +18,17 @@ void remove_from_directory(Table &table);
 
 /// Null if there is none.
 Retained<Table> find_named_table(Atom name);
+
+/// Each scheduler keeps alive the tables that it has lately used by name, so that using them again writes to
+/// nothing that is shared.
+inline CLAUSE_THREAD_LOCAL constinit Table *recent_tables[256]{};
+/// A guess, or null. It is right if, once locked, it is not deleted and has that name.
+inline Table *&recall_named_table(Atom name) {
+    return recent_tables[name.index() % std::size(recent_tables)];
+}
+/// As find_named_table; the table stays alive until this scheduler's next call.
+Table *remember_named_table(Atom name);
+
 /// The oldest first.
 std::vector<Retained<Table>> all_tables();
 

@@ -6,56 +6,18 @@
 // no insertion, erasure or rebuilding can upset. Traversals go from the newest key to the oldest, so that
 // one which inserts as it goes comes to an end.
 #include <algorithm>
-#include <cmath>
-#include <cstring>
 #include <utility>
 #include <vector>
 
+#include "builtins/ets/hash_arrays.hpp"
 #include "builtins/ets/store.hpp"
-#include "core/builtin/builtin.hpp"
+#include "core/builtin/portions.hpp"
 #include "core/memory/allocator.hpp"
 #include "core/term/compare.hpp"
 #include "core/term/hash.hpp"
 
 namespace clause::ets {
 namespace {
-
-struct Entry {
-    Word serial : 62;
-    Word is_tombstone : 1;  ///< Erased while the store was fixed; `chain` is one object, kept for its key.
-    Word is_listed : 1;     ///< In the list of tombstones, where it stays if its key comes back.
-    Object *chain;          ///< Null in a hole.
-
-    Object *live_chain() const { return is_tombstone ? nullptr : chain; }
-};
-
-struct Bucket {
-    std::uint32_t hash;
-    std::uint32_t entry_number;  ///< One-based; 0 in a free bucket.
-};
-
-/// The index and the entries, in one allocation.
-struct Arrays {
-    static constexpr std::size_t kLeastBuckets = 8;
-    static constexpr std::size_t capacity_of(std::size_t buckets) { return buckets / 4 * 3; }
-    static constexpr Word bytes_of(std::size_t buckets) {
-        return Word{buckets} * sizeof(Bucket) + Word{capacity_of(buckets)} * sizeof(Entry);
-    }
-
-    Bucket *buckets = nullptr;
-    Entry *entries = nullptr;
-    std::size_t bucket_count = 0;
-    std::size_t used = 0;  ///< Entries, holes included. The last is never a hole.
-
-    std::size_t capacity() const { return capacity_of(bucket_count); }
-    std::size_t wrap(std::size_t index) const { return index & (bucket_count - 1); }
-    Entry &entry_of(Bucket bucket) const { return entries[bucket.entry_number - 1]; }
-    void add(Bucket bucket) const {
-        std::size_t index = wrap(bucket.hash);
-        while (buckets[index].entry_number != 0) index = wrap(index + 1);
-        buckets[index] = bucket;
-    }
-};
 
 class HashStore final : public Store {
   public:
@@ -64,6 +26,7 @@ class HashStore final : public Store {
         for (const Entry &entry : std::span(arrays_.entries, arrays_.used))
             Object::destroy_chain(entry.chain);
         free_memory(arrays_.buckets);
+        if (rebuilding_) free_memory(rebuilding_->fresh.buckets);
     }
 
     Object *find(Term key) const override {
@@ -78,13 +41,14 @@ class HashStore final : public Store {
             add_to_entry(arrays_.entry_of(*bucket), object);
             return true;
         }
-        if (arrays_.used == arrays_.capacity() && !rebuild()) {
+        if (is_full() && !rebuild_at_once()) {
             object.destroy();
             return false;
         }
         arrays_.entries[arrays_.used++] = {next_serial_++, false, false, &object};
         arrays_.add({hash, std::uint32_t(arrays_.used)});
         ++keys_;
+        if (is_full() && is_large()) has_chores_ = true;
         count_in(object);
         return true;
     }
@@ -95,16 +59,18 @@ class HashStore final : public Store {
         Entry &entry = arrays_.entry_of(*bucket);
         if (entry.is_tombstone || !thin_out(entry, which)) return;
         bury(entry);
-        if (!is_fixed_) remove(*bucket);
+        if (is_fixed_) {
+            list_tombstone(entry);
+        } else {
+            remove(*bucket);
+        }
     }
 
     std::unique_ptr<Store> detach() override {
         auto former = std::make_unique<HashStore>(type_, key_index_);
         if (is_fixed_) {
-            charge_reductions(size_ / 8);
-            for (Entry &entry : std::span(arrays_.entries, arrays_.used)) {
-                if (entry.live_chain() != nullptr && thin_out(entry, Erase::all)) bury(entry);
-            }
+            entries_to_bury_ = arrays_.used;
+            begin_chores();
         } else {
             std::swap(arrays_, former->arrays_);
             keys_ = size_ = bytes_ = 0;
@@ -112,8 +78,8 @@ class HashStore final : public Store {
         return former;
     }
 
-    bool dispose(WorkBudget &budget) override {
-        while (arrays_.used != 0 && budget.spend(4)) {
+    bool dispose(std::int64_t &units) override {
+        for (; arrays_.used != 0 && units > 0; units -= 4) {
             prefetch_before(arrays_.used);
             Object *&chain = arrays_.entries[arrays_.used - 1].chain;
             if (chain != nullptr) std::exchange(chain, chain->next)->destroy();
@@ -122,20 +88,36 @@ class HashStore final : public Store {
         return arrays_.used == 0;
     }
 
-    Object *first(Direction /*direction*/) override { return chain_before(arrays_.used); }
+    bool do_chores(std::int64_t &units) override {
+        if (!has_chores_) return true;
+        if (!rebuilding_) {
+            if (!bury_entries(units) || !remove_tombstones(units)) return false;
+            if (is_full() || is_sparse()) rebuilding_ = Rebuilding::begin(keys_);
+        }
+        if (rebuilding_) {
+            if (!rebuilding_->advance(arrays_, units)) return false;
+            adopt(std::exchange(rebuilding_, {})->fresh);
+        }
+        // The store may have been unfixed in the middle of a rebuilding.
+        has_chores_ = !is_fixed_ && !tombstones_.empty();
+        return !has_chores_;
+    }
 
-    std::optional<Object *> next(Term key, Direction /*direction*/) override {
+    Object *first(Direction /*direction*/) const override { return chain_before(arrays_.used); }
+
+    std::optional<Object *> next(Term key, Direction /*direction*/) const override {
         // A traversal asks about the key that it was just given, which saves hashing it.
-        const bool is_latest = latest_ < arrays_.used && arrays_.entries[latest_].chain != nullptr &&
-                               exactly_equal(key, key_of(*arrays_.entries[latest_].chain));
-        if (is_latest) return chain_before(latest_);
+        const std::size_t latest = latest_.load();
+        const bool is_latest = latest < arrays_.used && arrays_.entries[latest].chain != nullptr &&
+                               exactly_equal(key, key_of(*arrays_.entries[latest].chain));
+        if (is_latest) return chain_before(latest);
         const Bucket *bucket = find_bucket(key, internal_hash(key));
         if (bucket == nullptr) return std::nullopt;
         return chain_before(bucket->entry_number - 1);
     }
 
     std::size_t slot_count() const override { return arrays_.used; }
-    Object *slot(std::size_t number) override { return arrays_.entries[number].live_chain(); }
+    Object *slot(std::size_t number) const override { return arrays_.entries[number].live_chain(); }
 
     Term scan(Term position, Direction /*direction*/, Visitor &visitor) const override {
         for (std::size_t end = position.is_none() ? arrays_.used : index_of(position.small_value());
@@ -150,38 +132,33 @@ class HashStore final : public Store {
 
     void set_fixed(bool is_fixed) override {
         is_fixed_ = is_fixed;
-        if (is_fixed) return;
-        charge_reductions(tombstones_.size() / 4);
-        for (const Word serial : std::exchange(tombstones_, {})) {
-            Entry &entry = arrays_.entries[index_of(serial)];
-            entry.is_listed = false;
-            if (!entry.is_tombstone) continue;
-            const Term key = key_of(*entry.chain);
-            remove(*find_bucket(key, internal_hash(key)));
-        }
+        if (!is_fixed && !tombstones_.empty()) begin_chores();
     }
 
-    /// Buckets; the mean, deviation, expected deviation, least and most of the keys that hash to one;
-    /// tombstones; locks.
-    Term statistics(Heap &heap) const override {
+    void survey(Spread &spread) const override {
         std::vector<std::uint32_t> loads(std::max(arrays_.bucket_count, Arrays::kLeastBuckets));
-        double squares = 0;
-        std::int64_t tombstones = 0;
         for (const Bucket bucket : std::span(arrays_.buckets, arrays_.bucket_count)) {
             if (bucket.entry_number == 0) continue;
-            squares += 2 * loads[arrays_.wrap(bucket.hash)]++ + 1;
-            tombstones += arrays_.entry_of(bucket).is_tombstone;
+            spread.sum_of_squares += 2 * loads[arrays_.wrap(bucket.hash)]++ + 1;
+            spread.tombstones += arrays_.entry_of(bucket).is_tombstone;
         }
-        const double buckets = loads.size();
-        const double mean = keys_ / buckets;
         const auto [least, most] = std::ranges::minmax(loads);
-        return heap.tuple(Term::small(loads.size()), heap.make_float(mean),
-                          heap.make_float(std::sqrt(squares / buckets - mean * mean)),
-                          heap.make_float(std::sqrt(mean * (1 - 1 / buckets))), Term::small(least),
-                          Term::small(most), Term::small(tombstones), Term::small(1));
+        ++spread.parts;
+        spread.buckets += loads.size();
+        spread.keys += keys_;
+        spread.least = std::min<std::int64_t>(spread.least, least);
+        spread.most = std::max<std::int64_t>(spread.most, most);
     }
 
   private:
+    bool is_full() const { return arrays_.used == arrays_.capacity(); }
+    bool is_sparse() const {
+        constexpr std::size_t kLeastWorthShrinking = 128;
+        return arrays_.bucket_count >= kLeastWorthShrinking && keys_ < arrays_.capacity() / 8;
+    }
+    /// Too large to rebuild at once.
+    bool is_large() const { return arrays_.bucket_count > 1 << 14; }
+
     CLAUSE_INLINE Bucket *find_bucket(Term key, std::uint32_t hash) const {
         if (keys_ == 0) return nullptr;
         for (std::size_t index = arrays_.wrap(hash);; index = arrays_.wrap(index + 1)) {
@@ -199,9 +176,12 @@ class HashStore final : public Store {
                arrays_.entries;
     }
 
-    Object *chain_before(std::size_t end) {
-        for (latest_ = end; latest_-- != 0;) {
-            if (Object *chain = arrays_.entries[latest_].live_chain()) return chain;
+    Object *chain_before(std::size_t end) const {
+        while (end-- != 0) {
+            if (Object *chain = arrays_.entries[end].live_chain()) {
+                latest_.store(end);
+                return chain;
+            }
         }
         return nullptr;
     }
@@ -255,7 +235,10 @@ class HashStore final : public Store {
         --size_;
         bytes_ -= entry.chain->bytes();
         entry.is_tombstone = true;
-        if (!is_fixed_ || entry.is_listed) return;
+    }
+
+    void list_tombstone(Entry &entry) {
+        if (entry.is_listed) return;
         entry.is_listed = true;
         tombstones_.push_back(Word{entry.serial});
     }
@@ -276,43 +259,72 @@ class HashStore final : public Store {
         }
         arrays_.buckets[gap] = {};
 
-        constexpr std::size_t kLeastWorthShrinking = 128;
-        if (arrays_.bucket_count >= kLeastWorthShrinking && keys_ < arrays_.capacity() / 8) rebuild();
+        if (!is_sparse()) return;
+        if (is_large()) {
+            has_chores_ = true;
+        } else {
+            rebuild_at_once();
+        }
     }
 
-    /// Moves to arrays without holes that have room for half as many keys again. False if there is no memory.
-    bool rebuild() {
-        std::size_t count = Arrays::kLeastBuckets;
-        while (Arrays::capacity_of(count) <= keys_ + keys_ / 2) count *= 2;
-        auto *buckets = static_cast<Bucket *>(try_allocate_memory(Arrays::bytes_of(count)));
-        if (buckets == nullptr) return false;
-        std::memset(buckets, 0, count * sizeof(Bucket));
-        const Arrays old =
-            std::exchange(arrays_, {buckets, reinterpret_cast<Entry *>(buckets + count), count, 0});
+    /// Does the first portion, which for most stores is all.
+    void begin_chores() {
+        has_chores_ = true;
+        run_portion([this](std::int64_t &units) { return do_chores(units); });
+    }
 
-        for (Entry &entry : std::span(old.entries, old.used)) {
-            if (entry.chain == nullptr) continue;
-            arrays_.entries[arrays_.used++] = entry;
-            entry.serial = arrays_.used;  // Tells the loop below where it went.
+    bool bury_entries(std::int64_t &units) {
+        for (; entries_to_bury_ != 0 && units > 0; units -= 4) {
+            Entry &entry = arrays_.entries[--entries_to_bury_];
+            if (entry.live_chain() == nullptr) continue;
+            thin_out(entry, Erase::all);
+            bury(entry);
+            list_tombstone(entry);
         }
-        const bool has_moved = arrays_.used != old.used;
-        for (const Bucket bucket : std::span(old.buckets, old.bucket_count)) {
-            if (bucket.entry_number == 0) continue;
-            arrays_.add(has_moved ? Bucket{bucket.hash, std::uint32_t(old.entry_of(bucket).serial)} : bucket);
+        return entries_to_bury_ == 0;
+    }
+
+    bool remove_tombstones(std::int64_t &units) {
+        if (is_fixed_) return true;
+        for (; !tombstones_.empty(); units -= 16) {
+            if (units <= 0) return false;
+            Entry &entry = arrays_.entries[index_of(tombstones_.back())];
+            tombstones_.pop_back();
+            entry.is_listed = false;
+            if (!entry.is_tombstone) continue;
+            const Term key = key_of(*entry.chain);
+            remove(*find_bucket(key, internal_hash(key)));
         }
-        free_memory(old.buckets);
-        bytes_ += Arrays::bytes_of(count) - Arrays::bytes_of(old.bucket_count);
-        charge_reductions(old.used / WorkBudget::kUnitsPerReduction);
+        tombstones_.shrink_to_fit();
         return true;
     }
 
+    /// False if there is no memory.
+    bool rebuild_at_once() {
+        std::optional<Rebuilding> rebuilding = Rebuilding::begin(keys_);
+        if (!rebuilding) return false;
+        std::int64_t units = INT64_MAX;
+        rebuilding->advance(arrays_, units);
+        charge_work(INT64_MAX - units);
+        adopt(rebuilding->fresh);
+        return true;
+    }
+
+    void adopt(const Arrays &fresh) {
+        bytes_ += Arrays::bytes_of(fresh.bucket_count) - Arrays::bytes_of(arrays_.bucket_count);
+        free_memory(std::exchange(arrays_, fresh).buckets);
+    }
+
     Arrays arrays_;
-    std::size_t keys_ = 0;    ///< Buckets in use: entries with a chain, tombstones included.
-    std::size_t latest_ = 0;  ///< Where `first` or `next` last stopped; only a guess, as entries move.
+    std::size_t keys_ = 0;  ///< Buckets in use: entries with a chain, tombstones included.
     Word next_serial_ = 0;
     std::vector<Word> tombstones_;  ///< Their serial numbers.
     TableType type_;
     bool is_fixed_ = false;
+    std::size_t entries_to_bury_ = 0;  ///< Of a fixed store that is being emptied.
+    std::optional<Rebuilding> rebuilding_;
+    /// Where `first` or `next` last stopped; only a guess, as entries move and readers share it.
+    mutable Atomic<std::size_t> latest_;
 };
 
 }  // namespace

@@ -1,4 +1,6 @@
 // Finding tables and asking about them. No protection stands in the way of these.
+#include <cmath>
+
 #include "builtins/ets/families.hpp"
 #include "builtins/ets/option_names.hpp"
 #include "builtins/ets/table_builtin.hpp"
@@ -27,6 +29,20 @@ Term fixation_info(Heap &heap, const Table &table, bool is_monotonic) {
         is_monotonic ? heap.make_integer(table.fixed_at()) : timestamp_of(heap, table.fixed_at()), fixers);
 }
 
+/// Buckets; the mean, deviation, expected deviation, least and most of the keys that hash to one;
+/// tombstones; locks.
+Term statistics(Heap &heap, const Table &table) {
+    if (table.is_ordered()) return "false"_atom;
+    Spread spread;
+    table.store().survey(spread);
+    const double buckets = spread.buckets;
+    const double mean = spread.keys / buckets;
+    return heap.tuple(Term::small(spread.buckets), heap.make_float(mean),
+                      heap.make_float(std::sqrt(spread.sum_of_squares / buckets - mean * mean)),
+                      heap.make_float(std::sqrt(mean * (1 - 1 / buckets))), Term::small(spread.least),
+                      Term::small(spread.most), Term::small(spread.tombstones), Term::small(spread.parts));
+}
+
 Result describe(Context &context, Table &table, Term item) {
     Heap &heap = context.heap;
     const TableOptions &options = table.options;
@@ -48,7 +64,7 @@ Result describe(Context &context, Table &table, Term item) {
     if (item == "fixed"_atom) return Term::boolean(!table.fixations().empty());
     if (item == "safe_fixed"_atom) return fixation_info(heap, table, false);
     if (item == "safe_fixed_monotonic_time"_atom) return fixation_info(heap, table, true);
-    if (item == "stats"_atom) return table.store().statistics(heap);
+    if (item == "stats"_atom) return statistics(heap, table);
     return badarg();
 }
 
@@ -59,12 +75,14 @@ Result no_table(Context &context, Term identifier) {
 Result info_item(Context &context, Term identifier, Term item) {
     if (item == "binary"_atom)
         return context.tail_call("erts_internal"_atom, "ets_info_binary"_atom, {identifier});
-    const LockedTable locked(identifier);
+    const LockedTable locked(identifier, Access::inspect);
+    if (locked.is_busy()) return trap<info_item>(context, identifier, item);
     return locked.get() == nullptr ? no_table(context, identifier) : describe(context, *locked.get(), item);
 }
 
 Result info(Context &context, Term identifier) {
-    const LockedTable locked(identifier);
+    const LockedTable locked(identifier, Access::inspect);
+    if (locked.is_busy()) return trap<info>(context, identifier);
     if (locked.get() == nullptr) return no_table(context, identifier);
     ListBuilder items(context.heap);
     for (const Atom item :
@@ -101,7 +119,7 @@ Result internal_request_all(Process &process) {
     Heap &heap = process.heap;
     Term tables = Term::nil();
     for (const Retained<Table> &table : all_tables()) {
-        const Lock lock(table->mutex);
+        const TableLock::Hold hold(table->lock, false);
         if (!table->is_deleted()) tables = heap.cons(table->identifier(heap), tables);
         charge_reductions(1);
     }

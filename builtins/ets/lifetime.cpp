@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "builtins/ets/disposal.hpp"
 #include "builtins/ets/families.hpp"
 #include "builtins/ets/option_names.hpp"
 #include "builtins/ets/table_builtin.hpp"
@@ -104,7 +105,7 @@ Result new_table(Process &process, Atom name, Term option_list) {
     NewOptions given;
     if (!given.read(option_list)) return badarg();
     const Retained<Table> table(new Table(name, given.options, process.pid()));
-    const Lock lock(table->mutex);
+    const TableLock::Hold hold(table->lock, true);
     if (!given.settings.apply_to(*table)) return out_of_memory();
     if (!add_to_directory(*table)) return process.badarg_because("already_exists"_atom);
     tie(process.pid(), *table);
@@ -162,7 +163,7 @@ BuiltinTable lifetime_builtins() {
         table_bif<rename, Access::write>("rename"),
         table_bif<setopts, Access::write>("setopts"),
         table_bif<give_away, Access::write>("give_away"),
-        table_bif<safe_fixtable, Access::read>("safe_fixtable"),
+        table_bif<safe_fixtable, Access::amend>("safe_fixtable"),
         bif<ets_super_user>("erts_internal", "ets_super_user"),
     };
     return entries;

@@ -3,7 +3,7 @@
 #include <new>
 #include <utility>
 
-#include "core/builtin/builtin.hpp"
+#include "core/builtin/portions.hpp"
 #include "core/memory/allocator.hpp"
 
 namespace clause::ets {
@@ -16,7 +16,7 @@ Object *Object::create(Tuple tuple) {
     const Term root =
         copy_to_block(tuple, reinterpret_cast<Word *>(object + 1), object->holders_, Literals::copy);
     CLAUSE_ASSERT(root == object->tuple());
-    charge_reductions(*words / WorkBudget::kUnitsPerReduction);
+    charge_work(*words);
     return object;
 }
 

@@ -1,16 +1,17 @@
 // Reading a table by key, and stepping from key to key.
 #include "builtins/ets/families.hpp"
 #include "builtins/ets/table_builtin.hpp"
+#include "core/builtin/portions.hpp"
 
 namespace clause::ets {
 namespace {
 
-Result lookup(Process &process, Table &table, Term key) {
-    return list_of_chain(process.heap, table.store().find(key));
+Result lookup(Process &process, Table & /*table*/, Store &store, Term key) {
+    return list_of_chain(process.heap, store.find(key));
 }
 
-Result member(Process & /*process*/, Table &table, Term key) {
-    return Term::boolean(table.store().find(key) != nullptr);
+Result member(Process & /*process*/, Table & /*table*/, Store &store, Term key) {
+    return Term::boolean(store.find(key) != nullptr);
 }
 
 /// A part of an object, as a term of `heap`.
@@ -18,14 +19,15 @@ Result copy_out(Heap &heap, Term part) {
     if (part.is_immediate()) return part;
     const std::size_t used = heap.young_words_used();
     const Term copy = copy_to_heap(heap, part);
-    charge_reductions((heap.young_words_used() - used) / WorkBudget::kUnitsPerReduction);
+    charge_work(heap.young_words_used() - used);
     return copy;
 }
 
 /// `otherwise` is none if there is no default.
-Result lookup_element_or(Process &process, Table &table, Term key, Term position, Term otherwise) {
+Result lookup_element_or(Process &process, Table &table, Store &store, Term key, Term position,
+                         Term otherwise) {
     if (!position.is_small() || position.small_value() < 1) return badarg();
-    const Object *object = table.store().find(key);
+    const Object *object = store.find(key);
     if (object == nullptr) return otherwise.is_none() ? process.badarg_because("badkey"_atom) : otherwise;
     const Word index = position.small_value() - 1;
     Term elements = Term::nil();
@@ -38,8 +40,8 @@ Result lookup_element_or(Process &process, Table &table, Term key, Term position
     return elements;
 }
 
-Result lookup_element(Process &process, Table &table, Term key, Term position) {
-    return lookup_element_or(process, table, key, position, Term::none());
+Result lookup_element(Process &process, Table &table, Store &store, Term key, Term position) {
+    return lookup_element_or(process, table, store, key, position, Term::none());
 }
 
 enum class Gives : std::uint8_t { key, key_and_objects };

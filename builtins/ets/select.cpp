@@ -4,6 +4,7 @@
 #include "builtins/ets/key_pattern.hpp"
 #include "builtins/ets/match_spec.hpp"
 #include "builtins/ets/table_builtin.hpp"
+#include "core/builtin/portions.hpp"
 
 namespace clause::ets {
 namespace {
@@ -22,6 +23,7 @@ struct Query {
     Term results = Term::nil();    ///< The latest first.
     std::int64_t count = 0;
 
+    bool writes() const { return purpose == Purpose::erase || purpose == Purpose::replace; }
     bool is_limited() const { return limit != kNoLimit; }
     /// A list is built from its end, so a query that wants everything starts from there.
     Direction scan_direction() const {
@@ -176,7 +178,7 @@ Result deliver(Heap &heap, Table &table, const Query &query, Term results) {
     std::int64_t taken = 0;
     for (; taken < query.limit && results.is_cons(); ++taken, results = results.tail())
         chunk.add(results.head());
-    charge_reductions(taken / WorkBudget::kUnitsPerReduction);
+    charge_work(taken);
     if (!results.is_list()) return badarg();
     const bool is_last = results.is_nil() && query.position.is_none();
     return heap.tuple(chunk.finish(),
@@ -194,15 +196,21 @@ Result resume(Process &process, Table &table, Term spec, Term mode, Term limit, 
                 count.small_value()});
 }
 
+template <Access kAccess>
+Result pause(Process &process, Table &table, const Query &query) {
+    const Term mode = Term::small(int(query.purpose) * 2 + int(query.direction));
+    return trap_on<resume, kAccess>(process, table, share_resource(process.heap, *query.spec), mode,
+                                    Term::small(query.limit), query.position, query.results,
+                                    Term::small(query.count));
+}
+
 Result run(Process &process, Table &table, Query query) {
     Heap &heap = process.heap;
     if (!Portion(process, table, query).run()) return out_of_memory();
     if (!query.position.is_none() && query.count < query.limit) {
         // A query that has begun to write goes on even if the table is given away.
-        const Term mode = Term::small(int(query.purpose) * 2 + int(query.direction));
-        return trap_on<resume, Access::read>(process, table, share_resource(heap, *query.spec), mode,
-                                             Term::small(query.limit), query.position, query.results,
-                                             Term::small(query.count));
+        return query.writes() ? pause<Access::amend>(process, table, query)
+                              : pause<Access::read>(process, table, query);
     }
     if (query.purpose != Purpose::collect) return Term::small(query.count);
     if (!query.is_limited()) return query.results;

@@ -1,15 +1,12 @@
-// The objects of a table, by key. A store owns them, and is used under its table's lock.
+// The objects of a table, by key. A store owns them, and is used under its table's lock, which readers share.
 // What it gives for a key is a chain: the newest object with that key, with the others linked after it.
 #pragma once
 
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "builtins/ets/object.hpp"
-
-namespace clause {
-class WorkBudget;
-}
 
 namespace clause::ets {
 
@@ -34,23 +31,43 @@ class Visitor {
     ~Visitor() = default;
 };
 
-class Store {
+/// How evenly keys are spread over the buckets of hash stores.
+struct Spread {
+    std::int64_t parts = 0;
+    std::int64_t buckets = 0;
+    std::int64_t keys = 0;
+    std::int64_t tombstones = 0;
+    // Of the numbers of keys that hash to one bucket:
+    std::int64_t sum_of_squares = 0;
+    std::int64_t least = INT64_MAX;
+    std::int64_t most = 0;
+};
+
+class alignas(kThreadSpacing) Store {
   public:
     Store(const Store &) = delete;
     Store &operator=(const Store &) = delete;
     virtual ~Store() = default;
 
     Term key_of(const Object &object) const { return object.tuple()[key_index_]; }
-    std::size_t size() const { return size_; }
+    std::size_t size() const { return total(&Store::size_); }
     /// Of the objects and of what indexes them.
-    std::size_t bytes() const { return bytes_; }
+    std::size_t bytes() const { return total(&Store::bytes_); }
+    /// Of a split store.
+    Store &part(std::size_t number) const { return *parts_[number]; }
+
+    /// A change can leave work that is too long to do at once, such as growing. Whoever next locks the store
+    /// does that first: once it has begun, the store is good only for going on, `set_fixed` and `dispose`.
+    bool has_chores() const { return total(&Store::has_chores_) != 0; }
+    /// Works until none is left, which makes it true, or `units` are spent.
+    virtual bool do_chores(std::int64_t & /*units*/) { return true; }
 
     /// Null if the key is absent.
     virtual Object *find(Term key) const = 0;
     /// Takes over `object`, which in a set replaces the one with its key. False if memory ran out.
     [[nodiscard]] virtual bool insert(Object &object) = 0;
     /// In a duplicate bag, takes over `object` and gives it the place of `neighbour`, which has its key.
-    void insert_beside(Object &neighbour, Object &object) {
+    virtual void insert_beside(Object &neighbour, Object &object) {
         object.next = neighbour.next;
         neighbour.next = &object;
         count_in(object);
@@ -60,15 +77,15 @@ class Store {
     /// Empties the store. What remains to be freed is in the result.
     virtual std::unique_ptr<Store> detach() = 0;
     /// Frees objects until none is left, which gives true. The store is then good only for deleting.
-    virtual bool dispose(WorkBudget &budget) = 0;
+    virtual bool dispose(std::int64_t &units) = 0;
 
     /// Null if the store is empty.
-    virtual Object *first(Direction direction) = 0;
+    virtual Object *first(Direction direction) const = 0;
     /// Null at the end; nothing if `key` has no place in the store's order.
-    virtual std::optional<Object *> next(Term key, Direction direction) = 0;
+    virtual std::optional<Object *> next(Term key, Direction direction) const = 0;
     virtual std::size_t slot_count() const = 0;
     /// Null if that slot is empty.
-    virtual Object *slot(std::size_t number) = 0;
+    virtual Object *slot(std::size_t number) const = 0;
 
     /// Visits the chains after `position`, or from the start if that is none. Gives the position at which
     /// the visitor stopped it, or none at the end. A position stays good whatever happens to the store,
@@ -78,7 +95,7 @@ class Store {
     /// While a store is fixed, `next` accepts the keys that have been erased.
     virtual void set_fixed(bool /*is_fixed*/) {}
     /// For ets:info(Table, stats).
-    virtual Term statistics(Heap & /*heap*/) const { return Term::boolean(false); }
+    virtual void survey(Spread & /*spread*/) const {}
 
   protected:
     explicit Store(std::size_t key_index) : key_index_(key_index) {}
@@ -96,10 +113,25 @@ class Store {
     std::size_t key_index_;
     std::size_t size_ = 0;
     std::size_t bytes_ = 0;
+    bool has_chores_ = false;
+    std::span<const std::unique_ptr<Store>> parts_;
+
+  private:
+    std::size_t total(auto Store::*field) const {
+        std::size_t sum = this->*field;
+        if constexpr (kHasThreads) {
+            for (const auto &part : parts_) sum += *part.*field;
+        }
+        return sum;
+    }
 };
 
 // `key_index` is zero-based.
 std::unique_ptr<Store> make_hash_store(TableType type, std::size_t key_index);
 std::unique_ptr<Store> make_tree_store(std::size_t key_index);
+std::unique_ptr<Store> make_split_store(TableType type, std::size_t key_index, std::size_t part_count);
+
+/// The part of a split store that `key` belongs in.
+std::size_t part_number(Term key, std::size_t part_count);
 
 }  // namespace clause::ets

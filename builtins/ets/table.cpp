@@ -4,17 +4,35 @@
 #include <utility>
 
 #include "builtins/ets/directory.hpp"
+#include "builtins/ets/disposal.hpp"
+#include "core/builtin/portions.hpp"
 #include "core/process/process.hpp"
 #include "core/scheduler/clock.hpp"
 
 namespace clause::ets {
+namespace {
+
+/// The writers of an ordered set always take turns.
+Striping striping_for(const TableOptions &options) {
+    if (options.write_concurrency != "false"_atom && options.type != TableType::ordered_set)
+        return Striping::by_key;
+    return options.has_read_concurrency ? Striping::by_scheduler : Striping::none;
+}
+
+std::unique_ptr<Store> make_store(const TableOptions &options, std::size_t part_count) {
+    if (options.type == TableType::ordered_set) return make_tree_store(options.key_index);
+    if (part_count == 1) return make_hash_store(options.type, options.key_index);
+    return make_split_store(options.type, options.key_index, part_count);
+}
+
+}  // namespace
 
 Table::Table(Atom table_name, const TableOptions &table_options, Pid owner)
     : options(table_options),
+      lock(striping_for(options)),
       name(table_name),
       owner_(owner),
-      store_(is_ordered() ? make_tree_store(options.key_index)
-                          : make_hash_store(options.type, options.key_index)) {}
+      store_(make_store(options, lock.part_count())) {}
 
 Term Table::identifier(Heap &heap) { return options.is_named ? name : share_resource(heap, *this); }
 
@@ -42,9 +60,17 @@ void Table::add_fixations(Pid pid, std::int64_t count) {
     store_->set_fixed(!fixations_.empty());
 }
 
+bool Table::do_chores() {
+    return run_portion([this](std::int64_t &units) {
+        if (has_batch() && !batch_->insert_into(*store_, units)) return false;
+        batch_.reset();
+        return store_->do_chores(units);
+    });
+}
+
 void Table::let_go(Pid pid) {
     if (pid == owner_ && !(heir.pid && give_to(*heir.pid, heir.gift ? heir.gift->get() : Term::none()))) {
-        remove();
+        dispose_in_background(remove());
     } else {
         add_fixations(pid, -INT64_MAX);
     }
@@ -54,6 +80,7 @@ std::unique_ptr<Store> Table::remove() {
     for (const Fixation &fixation : std::exchange(fixations_, {})) untie(fixation.pid, *this);
     untie(owner_, *this);
     heir = {};
+    batch_.reset();
     remove_from_directory(*this);
     return std::move(store_);
 }

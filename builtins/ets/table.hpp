@@ -3,24 +3,32 @@
 
 #include <vector>
 
+#include "builtins/ets/batch.hpp"
 #include "builtins/ets/store.hpp"
+#include "builtins/ets/table_lock.hpp"
 
 namespace clause::ets {
 
 enum class Protection : std::uint8_t { private_, protected_, public_ };
 
-enum class Access : std::uint8_t { read, write };
+/// The first two share the lock.
+enum class Access : std::uint8_t {
+    inspect,  ///< Open to all.
+    read,
+    amend,  ///< Open to whoever may read, although it changes the table.
+    write,
+};
 
 /// What ets:new/2 decides for good.
 struct TableOptions {
     TableType type = TableType::set;
     std::size_t key_index = 0;  ///< Zero-based.
     bool is_named = false;
-    // These are only reported: every table is laid out and locked in the same way.
-    bool is_compressed = false;
     bool has_read_concurrency = false;
-    bool has_decentralized_counters = false;
     Atom write_concurrency = "false"_atom;
+    // These two are only reported.
+    bool is_compressed = false;
+    bool has_decentralized_counters = false;
 };
 
 struct Heir {
@@ -28,7 +36,7 @@ struct Heir {
     std::optional<StoredTerm> gift;  ///< Without one, the heir gets no message.
 };
 
-/// All but `options` is guarded by `mutex`, which is taken before the directory's.
+/// All but `options` is guarded by `lock`, which is taken before the directory's.
 class Table final : public ResourceOf<Table> {
   public:
     struct Fixation {
@@ -50,8 +58,8 @@ class Table final : public ResourceOf<Table> {
 
     Pid owner() const { return owner_; }
     bool allows(Pid pid, Access access) const {
-        return pid == owner_ || protection == Protection::public_ ||
-               (protection == Protection::protected_ && access == Access::read);
+        return pid == owner_ || protection == Protection::public_ || access == Access::inspect ||
+               (protection == Protection::protected_ && access != Access::write);
     }
     /// Sends the new owner `gift`, unless that is none. False if there is no such process.
     [[nodiscard]] bool give_to(Pid pid, Term gift);
@@ -62,13 +70,19 @@ class Table final : public ResourceOf<Table> {
     /// When it last went from unfixed to fixed, in monotonic time.
     std::int64_t fixed_at() const { return fixed_at_; }
 
+    /// Leaves the rest of a batch as a chore, so that nobody sees the table until all of it is in.
+    void adopt_batch(std::shared_ptr<Batch> batch) { batch_ = std::move(batch); }
+    bool has_batch() const { return batch_ != nullptr; }
+    /// Does a portion of the batch and of the store's chores. True if that was the last.
+    bool do_chores();
+
     /// Gives up what an exiting process has of the table. A table without an owner or heir is deleted.
     void let_go(Pid pid);
     /// Deletes the table. Its objects are in the result, for the caller to free.
     std::unique_ptr<Store> remove();
 
-    Mutex mutex;
     const TableOptions options;
+    TableLock lock;
     Atom name;  ///< Changed through the directory.
     Protection protection = Protection::protected_;
     Heir heir;
@@ -79,6 +93,7 @@ class Table final : public ResourceOf<Table> {
 
     Pid owner_;
     std::unique_ptr<Store> store_;
+    std::shared_ptr<Batch> batch_;
     std::vector<Fixation> fixations_;
     std::int64_t fixed_at_ = 0;
 };

@@ -1,32 +1,28 @@
 #include "builtins/ets/table_builtin.hpp"
 
-#include <utility>
+#include "core/builtin/portions.hpp"
 
 namespace clause::ets {
-namespace {
 
-struct Disposal final : TrapState {
-    explicit Disposal(std::unique_ptr<Store> objects) : store(std::move(objects)) {}
-    std::unique_ptr<Store> store;
-};
-
-Result go_on_disposing(Context &context, Term result) {
-    WorkBudget budget;
-    return context.trap_state<Disposal>().store->dispose(budget) ? result
-                                                                 : trap<go_on_disposing>(context, result);
+void LockedTable::lock_by_name(Atom name, Access access) {
+    hold_.release();
+    table_ = remember_named_table(name);
+    // Another thread may have deleted or renamed it meanwhile.
+    if (table_ != nullptr && (!lock(access, Reach::table, Term::none()) || table_->name != name))
+        table_ = nullptr;
 }
 
-}  // namespace
+void LockedTable::help_with_chores() {
+    if (lock(Access::write, Reach::table, Term::none())) {
+        is_busy_ = !table_->do_chores();
+    } else {
+        table_ = nullptr;
+    }
+}
 
 Result refuse_table(Context &context, Term identifier, const Table *table) {
     if (table != nullptr) return context.badarg_because("access"_atom);
     return context.badarg_because(is_table_identifier(identifier) ? "id"_atom : "type"_atom);
-}
-
-Result dispose_then(Context &context, std::unique_ptr<Store> store, Term result) {
-    if (WorkBudget budget; store->dispose(budget)) return result;
-    context.set_trap_state(new Disposal(std::move(store)));
-    return trap<go_on_disposing>(context, result);
 }
 
 Result list_of_chain(Heap &heap, const Object *chain) {
@@ -36,7 +32,7 @@ Result list_of_chain(Heap &heap, const Object *chain) {
         list = heap.cons(TRY(chain->copy_to(heap)), list);
         words += chain->block().size();
     }
-    charge_reductions(words / WorkBudget::kUnitsPerReduction);
+    charge_work(words);
     return list;
 }
 

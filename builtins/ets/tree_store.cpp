@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "builtins/ets/tree_node.hpp"
-#include "core/builtin/builtin.hpp"
+#include "core/builtin/portions.hpp"
 #include "core/memory/allocator.hpp"
 #include "core/term/compare.hpp"
 
@@ -21,6 +21,19 @@ CLAUSE_INLINE unsigned count_smalls_below(const Node &node, Term key) {
     }
     return start + unsigned(is_below(start));
 }
+
+/// Where `first`, `next` or `slot` stopped, unless items have moved since.
+struct Finger {
+    static constexpr std::size_t kUnknownSlot = SIZE_MAX;
+
+    void drop() {
+        path.clear();
+        slot = kUnknownSlot;
+    }
+
+    Path path;
+    std::size_t slot = kUnknownSlot;
+};
 
 class TreeStore final : public Store {
   public:
@@ -41,7 +54,7 @@ class TreeStore final : public Store {
             discard_item(path.item());
             path.last().node->set(path.last().index, item);
         } else {
-            drop_finger();
+            finger_.drop();
             insert_at(path, item);
         }
         count_in(object);
@@ -52,7 +65,7 @@ class TreeStore final : public Store {
     void erase(Term key, Erase which) override {
         Path path;
         if (!seek(key, path) || (which == Erase::marked && !path.object()->is_marked())) return;
-        drop_finger();
+        finger_.drop();
         discard_item(path.item());
         if (const Path::Step found = path.last(); !found.node->is_leaf) {
             path.advance(Direction::backward);
@@ -67,45 +80,44 @@ class TreeStore final : public Store {
         auto former = std::make_unique<TreeStore>(key_index_);
         std::swap(root_, former->root_);
         size_ = bytes_ = other_keys_ = 0;
-        drop_finger();
+        finger_.drop();
         return former;
     }
 
-    bool dispose(WorkBudget &budget) override {
-        while (root_ != nullptr && budget.spend(4 * Node::kCapacity)) dispose_last_node();
+    bool dispose(std::int64_t &units) override {
+        for (; root_ != nullptr && units > 0; units -= 4 * std::int64_t{Node::kCapacity}) dispose_last_node();
         return root_ == nullptr;
     }
 
-    Object *first(Direction direction) override {
-        drop_finger();
-        finger_.enter(root_, direction);
-        finger_.leave_gap(direction);
-        return finger_.object();
+    Object *first(Direction direction) const override {
+        return with_finger([&](Finger &finger) { point_at_first(finger, direction); });
     }
 
-    std::optional<Object *> next(Term key, Direction direction) override {
+    std::optional<Object *> next(Term key, Direction direction) const override {
         if (key == end_of_table()) return std::nullopt;
-        finger_slot_ = kUnknownSlot;
-        if (!finger_.empty() && exactly_equal(key, finger_.item().key)) {
-            finger_.advance(direction);
-        } else {
-            finger_.clear();
-            seek_beyond(key, direction, finger_);
-        }
-        prefetch_ahead(finger_, direction);
-        return finger_.object();
+        return with_finger([&](Finger &finger) {
+            if (!finger.path.empty() && exactly_equal(key, finger.path.item().key)) {
+                finger.slot = Finger::kUnknownSlot;
+                finger.path.advance(direction);
+            } else {
+                finger.drop();
+                seek_beyond(key, direction, finger.path);
+            }
+            prefetch_ahead(finger.path, direction);
+        });
     }
 
     std::size_t slot_count() const override { return size_; }
 
-    Object *slot(std::size_t number) override {
-        if (number < finger_slot_) {
-            first(Direction::forward);
-            finger_slot_ = 0;
-        }
-        charge_reductions((number - finger_slot_) / WorkBudget::kUnitsPerReduction);
-        for (; finger_slot_ < number; ++finger_slot_) finger_.advance(Direction::forward);
-        return finger_.object();
+    Object *slot(std::size_t number) const override {
+        return with_finger([&](Finger &finger) {
+            if (number < finger.slot) {
+                point_at_first(finger, Direction::forward);
+                finger.slot = 0;
+            }
+            charge_work(number - finger.slot);
+            for (; finger.slot < number; ++finger.slot) finger.path.advance(Direction::forward);
+        });
     }
 
     Term scan(Term position, Direction direction, Visitor &visitor) const override {
@@ -137,7 +149,22 @@ class TreeStore final : public Store {
     }
 
   private:
-    static constexpr std::size_t kUnknownSlot = SIZE_MAX;
+    /// Gives the object at which `move` leaves the finger. A reader that finds it in use has one of its own.
+    Object *with_finger(auto move) const {
+        Finger spare;
+        const bool is_shared = finger_mutex_.try_lock();
+        Finger &finger = is_shared ? finger_ : spare;
+        move(finger);
+        Object *object = finger.path.object();
+        if (is_shared) finger_mutex_.unlock();
+        return object;
+    }
+
+    void point_at_first(Finger &finger, Direction direction) const {
+        finger.drop();
+        finger.path.enter(root_, direction);
+        finger.path.leave_gap(direction);
+    }
 
     /// Extends an empty `path` to `key`, or else to the gap where it would be.
     bool seek(Term key, Path &path) const {
@@ -262,15 +289,10 @@ class TreeStore final : public Store {
         discard(*item.object);
     }
 
-    void drop_finger() {
-        finger_.clear();
-        finger_slot_ = kUnknownSlot;
-    }
-
     Node *root_ = nullptr;
     std::size_t other_keys_ = 0;  ///< How many keys are not small integers.
-    Path finger_;                 ///< Where `first`, `next` or `slot` stopped, unless items have moved since.
-    std::size_t finger_slot_ = kUnknownSlot;
+    mutable Finger finger_;
+    mutable Mutex finger_mutex_;
 };
 
 }  // namespace

@@ -64,7 +64,7 @@ Result plan_counter(Context &context, const Table &table, Tuple tuple, Term oper
 class Draft {
   public:
     /// `initial`, or none, is the object to start from if the key is absent.
-    Draft(Heap &heap, Table &table, Term key, Term initial) : heap_(heap), store_(table.store()) {
+    Draft(Heap &heap, const Table &table, Store &store, Term key, Term initial) : heap_(heap), store_(store) {
         if (const Object *object = store_.find(key)) {
             tuple_ = stored_ = object->tuple();
         } else if (!initial.is_none()) {
@@ -131,10 +131,11 @@ Result apply_all(Context &context, const Table &table, Draft &draft, Term operat
 
 // In these two, `initial` is none if there is no default object.
 
-Result update_counter_or(Process &process, Table &table, Term key, Term operations, Term initial) {
+Result update_counter_or(Process &process, Table &table, Store &store, Term key, Term operations,
+                         Term initial) {
     if (!initial.is_none() && !table.can_hold(initial)) return process.badarg_because("default"_atom);
     if (table.is_bag()) return process.badarg_because("table_type"_atom);
-    Draft draft(process.heap, table, key, initial);
+    Draft draft(process.heap, table, store, key, initial);
     if (!draft.exists()) return initial.is_none() ? process.badarg_because("badkey"_atom) : out_of_memory();
     if (!operations.is_integer())
         return draft.commit(TRY(apply_all<plan_counter>(process, table, draft, operations)));
@@ -144,18 +145,19 @@ Result update_counter_or(Process &process, Table &table, Term key, Term operatio
     return draft.commit(TRY(draft.apply(change)));
 }
 
-Result update_element_or(Process &process, Table &table, Term key, Term operations, Term initial) {
+Result update_element_or(Process &process, Table &table, Store &store, Term key, Term operations,
+                         Term initial) {
     if (!initial.is_none() && !table.can_hold(initial)) return process.badarg_because("default"_atom);
     if (table.is_bag()) return badarg();
-    Draft draft(process.heap, table, key, initial);
+    Draft draft(process.heap, table, store, key, initial);
     if (!draft.exists()) return initial.is_none() ? "false"_atom : out_of_memory();
     TRY(apply_all<plan_element>(process, table, draft, operations));
     return draft.commit("true"_atom);
 }
 
 template <auto kUpdate>
-Result without_default(Process &process, Table &table, Term key, Term operations) {
-    return kUpdate(process, table, key, operations, Term::none());
+Result without_default(Process &process, Table &table, Store &store, Term key, Term operations) {
+    return kUpdate(process, table, store, key, operations, Term::none());
 }
 
 }  // namespace

@@ -9,23 +9,27 @@ namespace {
 
 bool is_range(std::int64_t range) { return range >= 1 && range <= std::int64_t{1} << 32; }
 
-Result continue_phash2(Context &context, std::int64_t range) {
-    return advance_walk<Phash2>(
-        context, [&](const Phash2 &hasher) { return Term::small(hasher.result() % range); },
-        [&] { return trap<continue_phash2>(context, Term::small(range)); });
+/// The result lies in `range` numbers from `kLeast`.
+template <class Hasher, int kLeast>
+Result go_on_hashing(Context &context, std::int64_t range) {
+    return advance_walk<Hasher>(
+        context, [&](const Hasher &hasher) { return Term::small(kLeast + hasher.result() % range); },
+        [&] { return trap<go_on_hashing<Hasher, kLeast>>(context, Term::small(range)); });
 }
 
 Result phash2_within(Context &context, Term term, std::int64_t range) {
     if (!is_range(range)) return badarg();
     if (term.is_immediate()) return Term::small(phash2(term) % range);
     start_walk<Phash2>(context, term);
-    return continue_phash2(context, range);
+    return go_on_hashing<Phash2, 0>(context, range);
 }
 
 Result phash2_of(Context &context, Term term) { return phash2_within(context, term, 1 << 27); }
 
-Result phash_within(Term term, std::int64_t range) {
-    return is_range(range) ? Term::small(1 + phash(term) % range) : badarg();
+Result phash_within(Context &context, Term term, std::int64_t range) {
+    if (!is_range(range)) return badarg();
+    start_walk<Phash>(context, term);
+    return go_on_hashing<Phash, 1>(context, range);
 }
 
 }  // namespace

@@ -1,15 +1,13 @@
 // What the builtins of this folder share in order to run in portions.
 #pragma once
 
-#include "core/builtin/builtin.hpp"
+#include "core/builtin/portions.hpp"
 #include "core/interpreter/helpers.hpp"
 
 namespace clause {
 
 /// The cells or entries in a portion of work that cannot stop just anywhere.
 inline constexpr std::size_t kPortionSize = 1 << 15;
-
-inline void charge_work(std::uint64_t units) { charge_reductions(units / WorkBudget::kUnitsPerReduction); }
 
 /// lists:reverse/2, with which a builtin that has gathered its result backwards ends.
 Result reverse_onto(Context &context, Term list, Term tail);
@@ -37,11 +35,7 @@ class PausableWalk final : public TrapState {
     /// Runs one portion; true if that was the last.
     template <class... Arguments>
     bool advance(Arguments... arguments) {
-        WorkBudget budget;
-        std::int64_t units = budget.left();
-        const bool is_done = walk.advance(arguments..., units);
-        budget.spend(budget.left() - units);
-        return is_done;
+        return run_portion([&](std::int64_t &units) { return walk.advance(arguments..., units); });
     }
     void trace_roots(Collector &collector) override {
         collector.trace(walk.roots());

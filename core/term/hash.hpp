@@ -29,7 +29,4 @@ inline std::uint64_t internal_hash(Term term) {
 /// All 32 bits behind erlang:phash2, with OTP's values.
 std::uint32_t phash2(Term term);
 
-/// All 32 bits behind erlang:phash, with OTP's values.
-std::uint32_t phash(Term term);
-
 }  // namespace clause

@@ -9,6 +9,8 @@
 
 namespace clause {
 
+struct Identity;
+
 /// The hash of an atom's text that both start from.
 std::uint32_t portable_atom_hash(Atom atom);
 
@@ -44,6 +46,38 @@ class Phash2 {
     std::int64_t units_ = 0;
     /// The terms still to hash, last first, and the marks of what phash2.cpp has left open.
     WorkStack<Term> pending_;
+};
+
+/// phash, in the same way.
+class Phash {
+  public:
+    explicit Phash(Term term) { push(Role::term, term); }
+
+    bool advance(std::int64_t &units);
+    std::span<Term> roots() { return {pending_.data(), pending_.size()}; }
+    std::uint32_t result() const { return hash_; }
+
+  private:
+    enum class Prime : std::uint32_t;
+    enum class Role : std::uint8_t { term, list_rest, end_of_list, end_of_tuple };
+
+    void push(Role role, Term term) {
+        pending_.push(term);
+        pending_.push(Term::small(int(role)));
+    }
+    void step(Prime prime, std::uint32_t value);
+    void step_bytes(Prime prime, std::uint32_t value);
+    void add(Term term);
+    void add_identity(const Identity &identity);
+    void add_list_rest(Term rest);
+    void add_limbs(std::span<const Word> limbs, bool negative);
+    void add_bits(BitSpan bits);
+    void add_fun(Fun fun);
+    void defer(std::span<const Term> terms);
+
+    std::uint32_t hash_ = 0;
+    std::int64_t units_ = 0;
+    WorkStack<Term> pending_;  ///< Pairs of a term and its role, last first.
 };
 
 }  // namespace clause

@@ -7,7 +7,7 @@
 
 main(_) ->
     Tests = [fun pair_order/0, fun links_and_monitors/0, fun ends_in_order/0, fun inspection/0, fun tables/0,
-             fun table_heirs/0, fun timers/0, fun persistent_terms/0, fun reloading/0, fun shared_binaries/0,
+             fun batches/0, fun counters/0, fun table_heirs/0, fun timers/0, fun persistent_terms/0, fun reloading/0, fun shared_binaries/0,
              fun files/0, fun schedulers/0, fun names/0],
     [{_, normal} = {Test, reason_of(spawn_monitor(Test))} || Test <- Tests],
     io:format("~b parallel tests passed~n", [length(Tests)]).
@@ -107,7 +107,7 @@ inspection() ->
     exit(Target, kill).
 
 tables() ->
-    Tables = [ets:new(shared, [public, Type]) || Type <- [set, ordered_set]],
+    Tables = shared_tables(),
     race(fun(Id) ->
         repeat(300, fun(N) ->
             Key = rand:uniform(40),
@@ -115,11 +115,44 @@ tables() ->
                  ets:update_counter(Table, total, 1, {total, 0}),
                  ets:insert(Table, [{{Id, N}, N}, {Key, {Key, binary:copy(<<Key>>, 100)}}]),
                  [<<Key, _:99/binary>> = Data || {_, {_, Data}} <- ets:take(Table, Key) ++ ets:lookup(Table, Key)],
+                 {Id, N} = element(1, hd(ets:lookup(Table, {Id, N}))),
+                 true = ets:next(Table, total) =/= total,
                  N rem 50 =:= 0 andalso (N = ets:select_count(Table, [{{{Id, '_'}, '_'}, [], [true]}]))
              end || Table <- Tables]
         end)
     end),
     [?WORKERS * 300 = ets:lookup_element(Table, total, 2) || Table <- Tables].
+
+shared_tables() ->
+    [ets:new(shared, [public, Type | Options])
+     || Type <- [set, ordered_set], Options <- [[], [{read_concurrency, true}], [{write_concurrency, true}]]].
+
+%% A list that takes several time slices to insert appears all at once, and only one insert_new of it succeeds.
+batches() ->
+    Size = 30000,
+    Objects = [{Key} || Key <- lists:seq(1, Size)],
+    [begin
+         Winners = atomics:new(1, []),
+         race(fun(Id) when Id =< 2 -> ets:insert_new(Table, Objects) andalso atomics:add(Winners, 1, 1);
+                 (Id) when Id =< 3 -> await_batch(Table, Size);
+                 (_) -> ok
+              end),
+         {1, Size} = {atomics:get(Winners, 1), ets:foldl(fun(_, Count) -> Count + 1 end, 0, Table)}
+     end || Table <- lists:sublist(shared_tables(), 2, 3)].
+
+await_batch(Table, Size) ->
+    case ets:member(Table, 1) of
+        true -> {true, Size} = {ets:member(Table, Size), ets:info(Table, size)};
+        false -> erlang:yield(), await_batch(Table, Size)
+    end.
+
+counters() ->
+    Counters = counters:new(2, [write_concurrency]),
+    race(fun(Id) -> repeat(200, fun(_) -> burn(), counters:add(Counters, 2, Id) end) end),
+    Sum = 200 * lists:sum(lists:seq(1, ?WORKERS)),
+    [0, Sum] = [counters:get(Counters, Index) || Index <- [1, 2]],
+    counters:put(Counters, 2, -5),
+    race(fun(_) -> burn(), -5 = counters:get(Counters, 2) end).
 
 table_heirs() ->
     race(fun(_) ->

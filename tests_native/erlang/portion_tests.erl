@@ -74,6 +74,7 @@ on_terms(Cells) ->
      {binary_to_term, fun() -> binary_to_term(External) end, List},
      {compress, fun() -> term_to_binary(Binary, [compressed]) end, Compressed},
      {inflate, fun() -> binary_to_term(Compressed, [used]) end, {Binary, byte_size(Compressed)}},
+     {phash, fun() -> apply(erlang, list_to_atom("phash"), [List, 1000]) end, fun is_integer/1},
      {phash2, fun() -> erlang:phash2(List) end, fun is_integer/1}].
 
 on_maps(Entries) ->
@@ -88,7 +89,11 @@ on_maps(Entries) ->
 
 on_tables(Entries) ->
     Table = ets:new(table, []),
-    ets:insert(Table, [{Key} || Key <- lists:seq(1, Entries)]),
-    [{select, fun() -> ets:select(Table, [{{'$1'}, [{'<', '$1', 2}], ['$1']}]) end, [1]},
+    Objects = [{Key} || Key <- lists:seq(1, Entries)],
+    [{insert, fun() -> ets:insert(Table, Objects) end, true},
+     {select, fun() -> ets:select(Table, [{{'$1'}, [{'<', '$1', 2}], ['$1']}]) end, [1]},
      {tab2list, fun() -> ets:tab2list(Table) end, has_length(Entries)},
-     {select_delete, fun() -> ets:select_delete(Table, [{{'_'}, [], [true]}]) end, Entries}].
+     {select_delete, fun() -> ets:select_delete(Table, [{{'_'}, [], [true]}]) end, Entries},
+     {insert_new, fun() -> ets:insert_new(Table, Objects) andalso ets:safe_fixtable(Table, true) end, true},
+     {empty_fixed, fun() -> ets:delete_all_objects(Table), ets:info(Table, size) end, 0},
+     {unfix, fun() -> ets:safe_fixtable(Table, false), ets:first(Table) end, '$end_of_table'}].

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "builtins/ets/store.hpp"
-#include "core/builtin/builtin.hpp"
 
 namespace clause::ets {
 namespace {
@@ -23,18 +22,31 @@ struct Gatherer final : Visitor {
     std::vector<int> keys;
 };
 
-class StoreTest : public testing::TestWithParam<TableType> {
+enum class Layout : std::uint8_t { hash, split, tree };
+
+std::unique_ptr<Store> make_store(Layout layout) {
+    if (layout == Layout::split) return make_split_store(TableType::set, 0, 2);
+    return layout == Layout::tree ? make_tree_store(0) : make_hash_store(TableType::set, 0);
+}
+
+class StoreTest : public testing::TestWithParam<Layout> {
   protected:
-    bool is_ordered() const { return GetParam() == TableType::ordered_set; }
+    bool is_ordered() const { return GetParam() == Layout::tree; }
+    /// As the builtins do before each use of a store.
+    void finish_chores() {
+        for (std::int64_t units = 0; store_->has_chores();) store_->do_chores(units = 1000);
+    }
 
     void insert(int key) {
         const Word tuple[] = {Header(Kind::tuple, 1).word(), Term::small(key).word()};
         ASSERT_TRUE(store_->insert(*Object::create(Tuple(Term::boxed_at(tuple)))));
         model_.insert(key);
+        finish_chores();
     }
     void erase(int key) {
         store_->erase(Term::small(key), Erase::all);
         model_.erase(key);
+        finish_chores();
     }
     void churn(int steps, unsigned insertions_in_ten) {
         for (int step = 0; step < steps; ++step) {
@@ -54,7 +66,7 @@ class StoreTest : public testing::TestWithParam<TableType> {
         return keys;
     }
 
-    std::unique_ptr<Store> store_ = is_ordered() ? make_tree_store(0) : make_hash_store(GetParam(), 0);
+    std::unique_ptr<Store> store_ = make_store(GetParam());
     std::set<int> model_;
     std::mt19937 random_{1};  // NOLINT(*-random-generator-seed): the same run each time.
 };
@@ -68,7 +80,7 @@ TEST_P(StoreTest, AgreesWithAModelAsItGrowsAndShrinks) {
         EXPECT_EQ(walk(Direction::backward), expected);
     }
     for (int key = 0; key < kKeys; ++key) erase(key);
-    EXPECT_LT(store_->bytes(), 2048U);
+    EXPECT_LT(store_->bytes(), 4096U);
 }
 
 TEST_P(StoreTest, AScanSeesOnceEachKeyThatStays) {
@@ -92,16 +104,29 @@ TEST_P(StoreTest, IsFreedInPortions) {
     churn(kKeys, 10);
     const std::unique_ptr<Store> former = store_->detach();
     EXPECT_EQ(store_->first(Direction::forward), nullptr);
-    machine.fuel = machine.deferred_fuel = 0;
     int portions = 0;
     for (bool is_done = false; !is_done; ++portions) {
-        WorkBudget budget;
-        is_done = former->dispose(budget);
+        std::int64_t units = 1000;
+        is_done = former->dispose(units);
     }
     EXPECT_GT(portions, 10);
 }
 
-INSTANTIATE_TEST_SUITE_P(Ets, StoreTest, testing::Values(TableType::set, TableType::ordered_set));
+TEST_P(StoreTest, IsEmptiedWhileFixedAndThenShrinks) {
+    churn(kKeys, 10);
+    const Term erased = Term::small(*model_.begin());
+    store_->set_fixed(true);
+    store_->detach();
+    finish_chores();
+    EXPECT_EQ(store_->size(), 0U);
+    EXPECT_EQ(store_->next(erased, Direction::forward), std::optional<Object *>(nullptr));
+    store_->set_fixed(false);
+    finish_chores();
+    EXPECT_EQ(store_->next(erased, Direction::forward).has_value(), is_ordered());
+    EXPECT_LT(store_->bytes(), 4096U);
+}
+
+INSTANTIATE_TEST_SUITE_P(Ets, StoreTest, testing::Values(Layout::hash, Layout::split, Layout::tree));
 
 }  // namespace
 }  // namespace clause::ets
