@@ -1,15 +1,15 @@
 // Loading and deleting modules, and their on_load functions.
 #include <algorithm>
 
+#include "builtins/io/native_text.hpp"
 #include "core/builtin/builtin.hpp"
 #include "core/code/beam_file.hpp"
 #include "core/code/loader.hpp"
 #include "core/code/module_table.hpp"
-#include "core/interpreter/stack_trace.hpp"
+#include "core/code/nif_library.hpp"
 #include "core/interpreter/transfer.hpp"
 #include "core/process/process.hpp"
 #include "core/process/reports.hpp"
-#include "core/term/print.hpp"
 #include "core/term/utf8.hpp"
 
 namespace clause {
@@ -106,16 +106,17 @@ Result delete_module(Process &process, Atom name) {
     return badarg();
 }
 
-/// Builtins that stand for NIFs are bound when their module is loaded, so it only remains to say so.
-Result load_nif(Context &context, Term path, Term /*load_info*/) {
-    if (!path.is_atom() && !is_binary(path) && list_length(path) < 0) return badarg();
-    Heap &heap = context.heap;
-    const Term frames = TRY(current_stack_trace(heap, context, 1));
-    if (frames.is_cons() && has_nifs(Atom(Tuple(frames.head())[0]))) return "ok"_atom;
-    constexpr std::size_t kLongestPath = 4096;
-    const std::string name = print_term(path, kLongestPath);
-    const Term text = TRY(heap.make_string("Failed to load NIF library: " + name + " is not built in"));
-    return heap.tuple("error"_atom, heap.tuple("load_failed"_atom, text));
+Result load_nif(Process &process, Term path, Term load_info) {
+    std::optional<std::string> name;
+    if (path.is_atom()) {
+        name = Atom(path).text();
+    } else if (const std::optional<Bytes> bytes = bytes_of(process.heap, path)) {
+        name = bytes->text();
+    } else {
+        name = to_native_text(path);
+    }
+    if (!name || name->contains('\0')) return badarg();
+    return load_nif_library(process, std::move(*name), load_info);
 }
 
 Result beamfile_chunk(Heap &heap, Bytes beam, Term name) {

@@ -86,10 +86,20 @@ class Scan {
         return nullptr;
     }
 
+    /// A module that loads NIFs without declaring any lets its library replace whichever it likes.
+    bool are_all_replaceable() const {
+        const auto is_load_nif = [](const Export *import) {
+            return import->name == "load_nif"_atom && import->module == "erlang"_atom;
+        };
+        return std::ranges::none_of(headers_, &FunctionHeader::is_nif_stub) &&
+               std::ranges::any_of(module_.imports, is_load_nif);
+    }
+
     const char *finish(std::uint32_t code_end) {
         module_.label_count = last_label_ + 1;
         module_.function_storage = std::make_unique<Function[]>(headers_.size());
         module_.functions = {module_.function_storage.get(), headers_.size()};
+        const bool is_replaceable = are_all_replaceable();
         std::vector<bool> is_entry(module_.label_count);
         for (std::size_t index = 0; index < headers_.size(); ++index) {
             const FunctionHeader &header = headers_[index];
@@ -103,7 +113,7 @@ class Scan {
             function.code_end = index + 1 < headers_.size() ? headers_[index + 1].code_start : code_end;
             function.first_label = header.first_label;
             function.entry_label = header.entry_label;
-            function.is_nif_stub = header.is_nif_stub;
+            function.is_nif_stub = header.is_nif_stub || is_replaceable;
             if (header.is_on_load) module_.on_load = &function;
             is_entry[header.entry_label] = true;
         }

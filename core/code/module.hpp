@@ -13,6 +13,7 @@
 namespace clause {
 
 class LiteralArea;
+class NifLibrary;
 
 struct SourceLocation {
     std::uint32_t file;  ///< An index into Module::files.
@@ -55,6 +56,7 @@ struct Module {
     std::span<Function> functions;  ///< In the order of the code, so by ascending label.
     std::vector<Function *> exports;
     Function *on_load = nullptr;
+    NifLibrary *nif_library = nullptr;  ///< Counted, until the module is purged.
 
     /// Null if no function starts at `label`.
     Function *function_at(std::uint32_t label) const;

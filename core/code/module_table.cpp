@@ -5,6 +5,7 @@
 
 #include "core/code/literal_release.hpp"
 #include "core/code/module.hpp"
+#include "core/code/nif_library.hpp"
 #include "core/interpreter/stack_trace.hpp"
 #include "core/process/process.hpp"
 #include "core/support/published_table.hpp"
@@ -81,8 +82,9 @@ const Module *heir_of(const Module &module) {
 }  // namespace
 
 const Module *current_module(Atom name) { return version(name, &Versions::current); }
+const Module *old_module(Atom name) { return version(name, &Versions::old); }
 const Module *pending_module(Atom name) { return version(name, &Versions::pending); }
-bool has_old_code(Atom name) { return version(name, &Versions::old) != nullptr; }
+bool has_old_code(Atom name) { return old_module(name) != nullptr; }
 
 std::vector<const Module *> current_modules() {
     std::vector<const Module *> modules;
@@ -95,7 +97,9 @@ std::vector<const Module *> current_modules() {
 bool runs_old_code(const Context &context, Atom name) {
     const Module *module = doomed.load();
     if (module == nullptr || module->name != name) module = version(name, &Versions::old);
-    return module != nullptr && runs_code_of(context, *module);
+    if (module == nullptr) return false;
+    return runs_code_of(context, *module) ||
+           (module->nif_library != nullptr && module->nif_library->has(context.builtin));
 }
 
 bool awaits_purge(const Lambda &lambda) {
@@ -172,6 +176,10 @@ bool CodeChange::end_purge(Atom name, bool drops) {
         Module *expected = module;
         versions_of(name).old.compare_exchange(expected, nullptr);
         std::erase(state_.displaced, module);
+        if (NifLibrary *library = std::exchange(module->nif_library, nullptr)) {
+            library->module_was_purged();
+            library->release();
+        }
         release_later(std::shared_ptr<Module>(module), module->literal_area.get());
     } else if (heir_of(*module) == nullptr) {
         bind_lambdas(*module);

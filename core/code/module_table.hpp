@@ -19,6 +19,7 @@ struct Module;
 
 /// These give null if there is no such version.
 const Module *current_module(Atom name);
+const Module *old_module(Atom name);
 const Module *pending_module(Atom name);
 bool has_old_code(Atom name);
 

@@ -38,7 +38,9 @@ Term call_unlinked(Term *stack, Term x0, Term x1, Term x2, Term x3) {
     Context &context = context_at(stack);
     if (function == nullptr || function->builtin == nullptr) return go_on_at(Transfer::call(context, callee));
 
-    context.pc = system_ops::kReturn;
+    // A NIF finds itself by its op.
+    const Op *entry = function->entry.load();
+    context.pc = entry != nullptr ? entry : system_ops::kReturn;
     const Result result = function->builtin->function(context, machine.x);
     if (result.failed()) return runtime_calls::fail_call(stack, result, nullptr, function->builtin, nullptr);
     machine.x[0] = result.value();

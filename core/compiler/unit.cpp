@@ -17,7 +17,8 @@ bool can_compile(Function &function) {
     if (function.builtin != nullptr) return false;
     prepare(function);
     FunctionCode &code = *function.decoded;
-    code.is_refused |= code.offsets.size() > kMostFunctionInstructions;
+    // Compiled callers would go on calling a stub after a NIF has replaced it.
+    code.is_refused |= function.is_nif_stub || code.offsets.size() > kMostFunctionInstructions;
     return !code.is_refused;
 }
 

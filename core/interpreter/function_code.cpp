@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "core/interpreter/compiled_entry.hpp"
 #include "core/support/target.hpp"
@@ -31,24 +32,34 @@ void prepare(Function &function) {
     auto *code = new FunctionCode;
     const std::uint32_t entry = emit_ops(decoded, *code);
     functions_by_address().emplace(code->units.data(), &function);
-    function.decoded = code;
+    code->former = std::exchange(function.decoded, code);
     function.entry.store(code->op_at(entry));
+}
+
+void replace_with_builtin(Function &stub, const BuiltinEntry &builtin) {
+    stub.builtin = &builtin;
+    stub.entry.store(nullptr);
+    prepare(stub);
 }
 
 Function::~Function() {
     if (decoded == nullptr) return;
     const Lock lock(code_mutex);
     forget_heat(*this);
-    functions_by_address().erase(decoded->units.data());
-    delete decoded;
+    while (decoded != nullptr) {
+        functions_by_address().erase(decoded->units.data());
+        delete std::exchange(decoded, decoded->former);
+    }
 }
 
 const Function *function_containing(const void *address) {
     const Lock lock(code_mutex);
     const auto after = functions_by_address().upper_bound(address);
     if (after == functions_by_address().begin()) return nullptr;
-    const Function *function = std::prev(after)->second;
-    return address < std::to_address(function->decoded->units.end()) ? function : nullptr;
+    const auto [start, function] = *std::prev(after);
+    const FunctionCode *code =
+        start == function->decoded->units.data() ? function->decoded : function->decoded->former;
+    return address < std::to_address(code->units.end()) ? function : nullptr;
 }
 
 std::uint32_t location_at(const Function &function, const void *address) {

@@ -18,6 +18,8 @@ struct FunctionCode {
     std::vector<Line> lines;
     Attachments attachments;
     std::uint32_t stack_words = 0;
+    /// What the function had before a NIF replaced it. Processes may still be in there.
+    FunctionCode *former = nullptr;
 
     // The rest is used only where there is a compiler.
 
@@ -39,6 +41,9 @@ struct FunctionCode {
 
 /// Decodes `function` and sets its entry, unless that has been done.
 void prepare(Function &function);
+
+/// Makes `builtin` the body of a NIF stub. Only while the other schedulers are paused.
+void replace_with_builtin(Function &stub, const BuiltinEntry &builtin);
 
 /// Translates `decoded` to ops, and gives the offset of its entry.
 std::uint32_t emit_ops(DecodedFunction &decoded, FunctionCode &code);

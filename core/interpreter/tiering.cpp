@@ -107,8 +107,9 @@ std::optional<CompiledCounts> compile_module(const Module &module) {
         }
         CompiledCounts counts{};
         for (const Function &function : module.functions) {
-            // One that a builtin replaces is compiled code already.
-            const bool is_refused = function.builtin == nullptr && function.decoded->is_refused;
+            // One that a builtin or a NIF replaces is compiled code already.
+            const bool is_refused =
+                function.builtin == nullptr && !function.is_nif_stub && function.decoded->is_refused;
             ++(is_refused ? counts.refused : counts.compiled);
         }
         return counts;
