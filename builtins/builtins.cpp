@@ -4,15 +4,25 @@
 
 namespace clause {
 
+void register_families(BuiltinFamilies families) {
+    for (const auto family : families) {
+        if (!register_builtins(family())) panic("two builtins have one name");
+    }
+}
+
 void register_all_builtins() {
     for (const BuiltinFamilies folder :
          {binary_families(), code_families(), control_families(), ets_families(), io_families(),
           number_families(), process_families(), re_families(), system_families(), term_families(),
           zlib_families()}) {
-        for (const auto family : folder) {
-            if (!register_builtins(family())) panic("two builtins have one name");
-        }
+        register_families(folder);
     }
+#ifdef CLAUSE_LINKS_CRYPTO
+    register_families(crypto_families());
+#endif
+#ifdef CLAUSE_LINKS_ZSTD
+    register_families(zstd_families());
+#endif
 }
 
 }  // namespace clause

@@ -22,6 +22,12 @@ BuiltinFamilies system_families();
 BuiltinFamilies term_families();
 BuiltinFamilies zlib_families();
 
+/// The extensions, which a runtime may lack or load later: see cmake/extensions.cmake.
+BuiltinFamilies crypto_families();
+BuiltinFamilies zstd_families();
+
+void register_families(BuiltinFamilies families);
+
 /// Call once, before any module is loaded.
 void register_all_builtins();
 

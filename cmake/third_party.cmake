@@ -1,9 +1,12 @@
 # Third-party libraries, from Debian trixie's source packages. The sources live in the per-user cache,
 # and ccache keeps their objects, so each is fetched once and compiled once per target for all clones.
 
-# clause_source_of(PACKAGE VARIABLE): the folder named by CLAUSE_<PACKAGE>_SOURCE, else the fetched one.
+# clause_source_of(PACKAGE VARIABLE [NAME]): the folder named by CLAUSE_<NAME>_SOURCE, else the fetched one.
+# NAME is that of the package by default.
 function(clause_source_of package variable)
-    string(MAKE_C_IDENTIFIER "CLAUSE_${package}_SOURCE" option)
+    list(APPEND ARGN ${package})
+    list(GET ARGN 0 name)
+    string(MAKE_C_IDENTIFIER "CLAUSE_${name}_SOURCE" option)
     string(TOUPPER "${option}" option)
     set(${option} "" CACHE PATH "A local copy of the source of ${package}, used instead of fetching it")
     set(folder "${${option}}")

@@ -5,7 +5,8 @@
 -module(pack_library).
 -export([main/1]).
 
--define(APPLICATIONS, [erts, kernel, stdlib, compiler, syntax_tools, parsetools, eunit, mnesia, crypto]).
+-define(APPLICATIONS, [erts, kernel, stdlib, compiler, syntax_tools, parsetools, eunit, mnesia, crypto, asn1,
+                       public_key, ssl, inets, xmerl, sasl, runtime_tools]).
 -define(BOOT_FILES, ["start.boot", "start_clean.boot", "no_dot_erlang.boot"]).
 %% Large, and among the first that OTP loads, although booting does not call them.
 -define(DEFERRED_MODULES, [erl_eval, erl_lint, erl_parse]).

@@ -10,7 +10,7 @@ tarball=$suites/erlang.tar.xz
 recipe=$(cat "$CLAUSE_ROOT"/conformance/{prepare.sh,*.erl} | cksum)
 
 # Applications that some cases load and that are not in Clause's library archive.
-extra_applications=(common_test inets runtime_tools sasl tools)
+extra_applications=(common_test tools)
 
 fetch() {
     announce "Fetching the source of erlang"

@@ -1,0 +1,26 @@
+# An extension is a folder of builtins, with the library below it, that the runtime can do without.
+
+set(CLAUSE_EXTENSIONS crypto zstd CACHE STRING "The extensions to build")
+
+# clause_extension(NAME LIBRARY): builtins/NAME, whose tables.cpp defines NAME_families().
+function(clause_extension name library)
+    clause_find_sources(sources builtins/${name})
+    if(NOT "${PROJECT_SOURCE_DIR}/builtins/${name}/tables.cpp" IN_LIST sources)
+        return()
+    endif()
+    add_library(${name}_builtins OBJECT EXCLUDE_FROM_ALL ${sources})
+    target_link_libraries(${name}_builtins PRIVATE clause_flags ${library})
+    target_sources(clause_runtime PRIVATE $<TARGET_OBJECTS:${name}_builtins>)
+    target_link_libraries(clause_runtime INTERFACE $<LINK_ONLY:${library}>)
+    string(TOUPPER "CLAUSE_LINKS_${name}" definition)
+    set_property(SOURCE builtins/builtins.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${definition})
+endfunction()
+
+if("crypto" IN_LIST CLAUSE_EXTENSIONS AND NOT CLAUSE_TARGET STREQUAL "web")
+    include(cmake/openssl.cmake)
+    clause_extension(crypto libcrypto)
+endif()
+if("zstd" IN_LIST CLAUSE_EXTENSIONS)
+    include(cmake/zstd.cmake)
+    clause_extension(zstd zstd)
+endif()
