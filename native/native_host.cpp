@@ -15,8 +15,7 @@
 
 #include "core/host/events.hpp"
 #include "core/scheduler/crew.hpp"
-#include "core/support/assert.hpp"
-#include "core/support/threads.hpp"
+#include "core/scheduler/lookout.hpp"
 #include "native/poller.hpp"
 
 namespace clause {
@@ -68,10 +67,7 @@ void NativeHost::take_over_process() {
 }
 
 int NativeHost::run_until_halt() {
-    const auto report_events = [](void * /*argument*/) {
-        while (true) dispatch_events();
-    };
-    if (!start_thread("events", report_events, nullptr)) panic("cannot start a thread");
+    Lookout::start_supervisor();
     return run_schedulers();
 }
 

@@ -2,16 +2,20 @@
 // reports something that nobody waits for. So a descriptor that is awaited again and again stays as it is.
 #include "native/poller.hpp"
 
+#include <poll.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "core/host/host.hpp"
+#include "core/scheduler/clock.hpp"
 #include "core/support/assert.hpp"
 
 namespace clause {
@@ -34,6 +38,7 @@ struct Slot {
     Mutex mutex;
     std::uint32_t generation = 0;  ///< How many descriptors with this number have been forgotten.
     std::uint32_t registered = 0;  ///< The events that the kernel looks for.
+    bool is_known = false;         ///< To the kernel, even if it looks for nothing.
     Listener listeners[2];
 };
 
@@ -72,29 +77,47 @@ void release(SharedObject *owner) {
 class Poller {
   public:
     Poller() {
-        if (!change(EPOLL_CTL_ADD, {interruption_, 0}, EPOLLIN)) panic("cannot create the poller");
+        if (!change(EPOLL_CTL_ADD, {interruption_, 0}, EPOLLIN | EPOLLET)) panic("cannot create the poller");
     }
 
     /// The slot is locked. If the kernel refuses, using the descriptor will show why.
     void register_events(Slot &slot, Descriptor stream, std::uint32_t events) {
         if (events == slot.registered) return;
-        // The kernel reports errors and hang-ups for as long as it knows the descriptor.
-        const int operation = events == 0            ? EPOLL_CTL_DEL
-                              : slot.registered == 0 ? EPOLL_CTL_ADD
-                                                     : EPOLL_CTL_MOD;
         const Tag tag{stream, slot.generation};
-        const bool is_accepted = change(operation, tag, events);
+        // Errors and hang-ups are reported even if nothing is asked for, but so only once.
+        const bool is_accepted =
+            change(slot.is_known ? EPOLL_CTL_MOD : EPOLL_CTL_ADD, tag, events != 0 ? events : EPOLLONESHOT);
+        slot.is_known = is_accepted;
         slot.registered = is_accepted ? events : 0;
         if (is_accepted || events == 0) return;
         const Lock lock(refused_mutex_);
         refused_.push_back(tag);
-        eventfd_write(interruption_, 1);
+        interrupt();
+    }
+
+    void unregister(Slot &slot, Descriptor stream) const {
+        if (std::exchange(slot.is_known, false)) change(EPOLL_CTL_DEL, {stream, 0}, 0);
+        slot.registered = 0;
+    }
+
+    /// Each write is an edge, so the count is never read.
+    void interrupt() const { eventfd_write(interruption_, 1); }
+
+    void collect_events(std::int64_t deadline) {
+        const bool is_timed = deadline != 0 && deadline != INT64_MAX;
+        const std::int64_t left =
+            is_timed ? std::max<std::int64_t>(deadline - host().monotonic_nanoseconds(), 0) : deadline;
+        const auto milliseconds = int(std::min<std::int64_t>(left / kNanosecondsPerMillisecond, INT32_MAX));
+        count_ = epoll_wait(epoll_, events_, kMostEvents, deadline == INT64_MAX ? -1 : milliseconds);
+        if (count_ != 0 || left == 0 || milliseconds != 0) return;
+        // epoll_wait cannot wait for less than a millisecond.
+        pollfd request{epoll_, POLLIN, 0};
+        const timespec rest{0, left};
+        if (ppoll(&request, 1, &rest, nullptr) > 0) count_ = epoll_wait(epoll_, events_, kMostEvents, 0);
     }
 
     void dispatch_events() {
-        epoll_event events[kMostEvents];
-        const int count = epoll_wait(epoll_, events, kMostEvents, -1);
-        for (const epoll_event &event : std::span(events, count < 0 ? 0 : count)) {
+        for (const epoll_event &event : std::span(events_, std::max(std::exchange(count_, 0), 0))) {
             const auto tag = std::bit_cast<Tag>(std::uint64_t{event.data.u64});
             if (tag.stream == interruption_) {
                 dispatch_refused();
@@ -113,8 +136,6 @@ class Poller {
     }
 
     void dispatch_refused() {
-        eventfd_t count = 0;
-        eventfd_read(interruption_, &count);
         std::vector<Tag> refused;
         {
             const Lock lock(refused_mutex_);
@@ -177,12 +198,14 @@ class Poller {
 
     const int epoll_ = epoll_create1(EPOLL_CLOEXEC);
     const int interruption_ = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    epoll_event events_[kMostEvents];
+    int count_ = 0;
     Mutex refused_mutex_;
     std::vector<Tag> refused_;
 };
 
 Poller &poller() {
-    static Poller instance;
+    [[clang::no_destroy]] static Poller instance;
     return instance;
 }
 
@@ -218,7 +241,7 @@ void forget_descriptor(Descriptor stream) {
     {
         const Lock lock(slot->mutex);
         std::swap(withdrawn, slot->listeners);
-        poller().register_events(*slot, stream, 0);
+        poller().unregister(*slot, stream);
         ++slot->generation;
     }
     for (const Listener &listener : withdrawn) release(listener.owner);
@@ -229,6 +252,14 @@ void close_descriptor(Descriptor stream) {
     close(stream);
 }
 
+bool is_watched(Descriptor stream, Direction direction) {
+    Slot &slot = slots[stream];
+    const Lock lock(slot.mutex);
+    return (slot.registered & event_of(direction)) != 0;
+}
+
+void collect_events(std::int64_t deadline) { poller().collect_events(deadline); }
+void interrupt_collection() { poller().interrupt(); }
 void dispatch_events() { poller().dispatch_events(); }
 
 }  // namespace clause

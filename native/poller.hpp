@@ -11,8 +11,8 @@ namespace clause {
 enum class Direction : std::uint8_t { read, write };
 
 struct Listener {
-    /// Called outside any process, and never from within await_ready. It must not block. The descriptor may
-    /// have ceased to be ready.
+    /// Called by a scheduler, outside any process, and never from within await_ready. It must not block. The
+    /// descriptor may have ceased to be ready.
     void (*handler)(SharedObject *owner, Descriptor stream, Direction direction) = nullptr;
     /// If not null, it is kept alive until the handler has returned or the request is withdrawn.
     SharedObject *owner = nullptr;
@@ -34,7 +34,17 @@ void forget_descriptor(Descriptor stream);
 /// Forgets it and closes it.
 void close_descriptor(Descriptor stream);
 
-/// For the host: waits until something is ready, and calls the handlers.
+/// Whether the kernel is watching it and has reported nothing that went unheeded. Then it is most likely not
+/// ready, and awaiting it is cheaper than trying it.
+bool is_watched(Descriptor stream, Direction direction);
+
+// For the Lookout (core/scheduler/lookout.hpp).
+
+/// Waits for something to be ready, at most until `deadline` of Host::monotonic_nanoseconds.
+void collect_events(std::int64_t deadline);
+/// Ends the wait that is going on, or else the next.
+void interrupt_collection();
+/// Calls the handlers for what has been collected.
 void dispatch_events();
 
 }  // namespace clause

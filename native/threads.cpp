@@ -9,6 +9,7 @@
 #include <ctime>
 
 #include "core/scheduler/clock.hpp"
+#include "native/poller.hpp"
 
 namespace clause {
 namespace {
@@ -66,7 +67,15 @@ void Mutex::wait_and_lock() {
 }
 
 void Doorbell::ring() {
-    if (state_.exchange(rung) == awaited) syscall(SYS_futex, &state_, FUTEX_WAKE_PRIVATE, 1);
+    const std::uint32_t found = state_.exchange(rung);
+    if (found == awaited) syscall(SYS_futex, &state_, FUTEX_WAKE_PRIVATE, 1);
+    if (found == polling) interrupt_collection();
+}
+
+void Doorbell::wait_or_collect_events(std::int64_t deadline) {
+    std::uint32_t expected = quiet;
+    collect_events(state_.compare_exchange(expected, polling) ? deadline : 0);
+    state_.exchange(quiet);
 }
 
 void Doorbell::wait(std::int64_t deadline) {

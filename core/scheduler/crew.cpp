@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "core/host/host.hpp"
+#include "core/scheduler/lookout.hpp"
 #include "core/scheduler/scheduler.hpp"
 #include "core/support/threads.hpp"
 
@@ -24,17 +26,28 @@ Mutex pause_mutex;
 
 std::span<Seat> all_seats() { return {seats, scheduler_count()}; }
 
+/// The seat is held before and after.
+void rest(Seat &seat, const StepOutcome &outcome) {
+    if constexpr (kHasThreads) {
+        const Lookout lookout;
+        if (outcome.state == StepOutcome::State::busy) return lookout.look();
+        seat.working.unlock();
+        seat.is_awake.store(false);
+        lookout.wait(seat.bell, outcome.wake_at);
+        seat.is_awake.store(true);
+        seat.working.lock();
+    }
+}
+
 /// Gives the status of the halt.
 int serve(Seat &seat) {
     crew::this_thread = {unsigned(&seat - seats), true};
+    seat.is_awake.store(true);
+    const Lock lock(seat.working);
     while (true) {
-        seat.is_awake.store(true);
-        seat.working.lock();
-        const StepOutcome outcome = step(StepOutcome::kNever);
-        seat.working.unlock();
+        const StepOutcome outcome = step(host().monotonic_nanoseconds() + Lookout::kLongestAbsence);
         if (outcome.state == StepOutcome::State::halted) return outcome.status;
-        seat.is_awake.store(false);
-        if constexpr (kHasThreads) seat.bell.wait(outcome.wake_at);
+        rest(seat, outcome);
     }
 }
 

@@ -15,9 +15,11 @@ class Doorbell {
     void ring();
     /// `deadline` is a time of Host::monotonic_nanoseconds. The wait may end early for no reason.
     void wait(std::int64_t deadline = INT64_MAX);
+    /// Also ends when the host has events. Only for the Lookout.
+    void wait_or_collect_events(std::int64_t deadline);
 
   private:
-    enum State : std::uint8_t { quiet, rung, awaited };
+    enum State : std::uint8_t { quiet, rung, awaited, polling };
 
     Atomic<std::uint32_t> state_;
 };
