@@ -13,8 +13,8 @@ void register_families(BuiltinFamilies families) {
 void register_all_builtins() {
     for (const BuiltinFamilies folder :
          {binary_families(), code_families(), control_families(), ets_families(), io_families(),
-          number_families(), process_families(), re_families(), system_families(), term_families(),
-          zlib_families()}) {
+          number_families(), port_families(), process_families(), re_families(), system_families(),
+          term_families(), zlib_families()}) {
         register_families(folder);
     }
 #ifdef CLAUSE_LINKS_CRYPTO

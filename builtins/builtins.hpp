@@ -16,6 +16,7 @@ BuiltinFamilies control_families();
 BuiltinFamilies ets_families();
 BuiltinFamilies io_families();
 BuiltinFamilies number_families();
+BuiltinFamilies port_families();
 BuiltinFamilies process_families();
 BuiltinFamilies re_families();
 BuiltinFamilies system_families();

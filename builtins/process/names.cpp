@@ -3,6 +3,7 @@
 
 #include "builtins/process/families.hpp"
 #include "core/builtin/builtin.hpp"
+#include "core/port/port_signals.hpp"
 #include "core/process/process.hpp"
 
 namespace clause {
@@ -10,7 +11,7 @@ namespace {
 
 /// False if `owner` has ended.
 bool release_name_at_end(Term owner) {
-    return owner.is_local_pid() && call_at_exit(Pid(owner), [](Pid pid) { release_name_of(pid); });
+    return call_at_exit(Pid(owner), [](Pid pid) { release_name_of(pid); });
 }
 
 Result register_as(Context &context, Term name, Term owner) {
@@ -18,6 +19,10 @@ Result register_as(Context &context, Term name, Term owner) {
         return context.badarg_because("none"_atom);
     }
     if (!name_of(owner).is_none()) return context.badarg_because("registered_name"_atom);
+    if (owner.is_local_port()) {
+        if (PortSignals::register_as(Atom(name), owner)) return Term::boolean(true);
+        return context.badarg_because(find_port(owner) ? "none"_atom : "notalive"_atom);
+    }
     if (!release_name_at_end(owner)) return context.badarg_because("notalive"_atom);
     if (register_name(Atom(name), owner)) return Term::boolean(true);
     return context.badarg_because(process_exists(Pid(owner)) ? "none"_atom : "notalive"_atom);

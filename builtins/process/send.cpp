@@ -12,13 +12,17 @@ namespace {
 
 Result send_with_options(Process &process, Term destination, Term message, Term options) {
     bool no_connect = false;
+    bool no_suspend = false;
     bool is_priority = false;
     const bool is_valid = read_options(options, [&](Term option) {
-        return read_flag(option, "noconnect"_atom, no_connect) || option == "nosuspend"_atom ||
+        return read_flag(option, "noconnect"_atom, no_connect) ||
+               read_flag(option, "nosuspend"_atom, no_suspend) ||
                read_flag(option, "priority"_atom, is_priority);
     });
     if (!is_valid) return bad_option(process);
-    const Sent sent = send_to(process, destination, message, is_priority);
+    const Sent sent = send_to(process, destination, message, is_priority, !no_suspend);
+    if (sent == Sent::suspended) return trap<send_with_options>(process, destination, message, options);
+    if (sent == Sent::busy) return "nosuspend"_atom;
     if (sent == Sent::bad_destination) return badarg();
     return sent == Sent::not_connected && no_connect ? "noconnect"_atom : "ok"_atom;
 }

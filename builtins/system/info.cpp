@@ -9,6 +9,7 @@
 #include "core/builtin/builtin.hpp"
 #include "core/host/host.hpp"
 #include "core/number/arithmetic.hpp"
+#include "core/port/port_table.hpp"
 #include "core/process/process_table.hpp"
 #include "core/scheduler/accounting.hpp"
 #include "core/scheduler/clock.hpp"
@@ -139,8 +140,8 @@ constexpr Fact kFacts[] = {
      [](Heap &heap) -> Term { return heap.tuple("unix"_atom, Atom::intern(system_description().name)); }},
     {"os_version", os_version},
     {"otp_release", [](Heap &heap) { return heap.make_string(std::to_string(kRelease)); }},
-    {"port_count", integer<0>},
-    {"port_limit", integer<0>},
+    {"port_count", count<PortTable::count>},
+    {"port_limit", count<PortTable::limit>},
     {"port_parallelism", atom<"false">},
     {"process_count", count<ProcessTable::count>},
     {"process_limit", integer<ProcessTable::kLimit>},

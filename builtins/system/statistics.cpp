@@ -4,6 +4,7 @@
 #include "builtins/system/families.hpp"
 #include "core/builtin/builtin.hpp"
 #include "core/host/host.hpp"
+#include "core/port/port_table.hpp"
 #include "core/scheduler/accounting.hpp"
 #include "core/scheduler/clock.hpp"
 #include "core/scheduler/crew.hpp"

@@ -8,6 +8,7 @@
 #include "core/host/host.hpp"
 #include "core/host/mounts.hpp"
 #include "core/memory/allocator.hpp"
+#include "core/port/program_port.hpp"
 #include "core/process/process.hpp"
 #include "core/scheduler/crew.hpp"
 #include "core/support/split.hpp"
@@ -156,6 +157,7 @@ std::optional<int> boot(const BootSettings &settings) {
     // The kernel answers it by stopping in good order.
     host().set_signal_action(OsSignal::sigterm, SignalAction::report);
     spawn_first_processes(line);
+    open_forker_port();
     return std::nullopt;
 }
 

@@ -44,7 +44,7 @@ void end_bond(const Process &process, const Bond &bond) {
             if (bond.is_active) send_link_exit(process.pid(), bond.peer, process.fate());
             return;
         case Bond::Type::watcher:
-            return send_down(process.pid(), Pid(bond.peer), bond.reference(), process.fate());
+            return send_down(process.pid(), bond.peer, bond.reference(), process.fate());
         case Bond::Type::reference:
             if (bond.is_active) send_demonitor(process.pid(), bond.peer, bond.reference());
             delete bond.wording;

@@ -19,7 +19,7 @@ bool add_link(Process &process, Term peer, bool is_priority = false);
 Term add_monitor(Process &process, Term peer, Atom type, Term item, const MonitorOptions &options);
 
 /// Notes that `watcher` monitors this process.
-inline void add_watcher(Process &process, Pid watcher, Word reference) {
+inline void add_watcher(Process &process, Term watcher, Word reference) {
     process.bonds.find_or_add(Bond::watcher_key(reference)).peer = watcher;
 }
 

@@ -28,7 +28,7 @@ void bind_receive_marker(Context &context, Term marker, Term reference);
 void use_receive_marker(Context &context, Term reference);
 void clear_receive_marker(Context &context, Term reference);
 
-/// erlang:send/2. It never traps.
+/// erlang:send/2. It traps only for a busy port.
 Result send(Context &context, Term to, Term message);
 
 Pid self_of(Context &context);

@@ -1,5 +1,7 @@
 #include "core/process/sending.hpp"
 
+#include "core/builtin/builtin.hpp"
+#include "core/port/port_signals.hpp"
 #include "core/process/names.hpp"
 #include "core/process/receive.hpp"
 #include "core/process/signals.hpp"
@@ -13,6 +15,13 @@ CLAUSE_INLINE void send_to_process(Process &sender, Pid to, Term message) {
     sender.mailbox.add(*Signal::create_on_heap(message));
 }
 
+Sent send_to_port(Process &sender, Term port, Term message, bool may_suspend) {
+    const PortReply reply =
+        PortSignals::message(sender, port, message, may_suspend ? IfBusy::suspend : IfBusy::give_up);
+    if (reply == PortReply::suspended) return Sent::suspended;
+    return reply == PortReply::busy ? Sent::busy : Sent::ok;
+}
+
 }  // namespace
 
 void send_to_alias(SignalKind kind, Pid from, Term alias, Term term, bool is_priority) {
@@ -22,7 +31,7 @@ void send_to_alias(SignalKind kind, Pid from, Term alias, Term term, bool is_pri
     deliver(Pid(Reference(alias).owner()), signal);
 }
 
-Sent send_to(Process &sender, Term destination, Term message, bool is_priority) {
+Sent send_to(Process &sender, Term destination, Term message, bool is_priority, bool may_suspend) {
     if (destination.is_atom()) {
         destination = whereis(Atom(destination));
     } else if (is_name_at_node(destination)) {
@@ -36,6 +45,8 @@ Sent send_to(Process &sender, Term destination, Term message, bool is_priority) 
         return Sent::not_connected;
     } else if (destination.is_reference()) {
         send_to_alias(SignalKind::alias_message, sender.pid(), destination, message, is_priority);
+    } else if (destination.is_local_port()) {
+        return send_to_port(sender, destination, message, may_suspend);
     } else if (!destination.is_port()) {
         return Sent::bad_destination;
     }
@@ -46,10 +57,11 @@ Result send(Context &context, Term to, Term message) {
     auto &sender = static_cast<Process &>(context);
     if (to.is_local_pid()) {
         send_to_process(sender, Pid(to), message);
-    } else if (send_to(sender, to, message, false) == Sent::bad_destination) {
-        return badarg();
+        return message;
     }
-    return message;
+    const Sent sent = send_to(sender, to, message, false);
+    if (sent == Sent::suspended) return trap<send>(context, to, message);
+    return sent == Sent::bad_destination ? badarg() : message;
 }
 
 }  // namespace clause

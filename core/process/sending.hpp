@@ -5,10 +5,16 @@
 
 namespace clause {
 
-enum class Sent : std::uint8_t { ok, not_connected, bad_destination };
+enum class Sent : std::uint8_t {
+    ok,
+    not_connected,
+    bad_destination,
+    busy,       ///< The port is, and the sender would not be suspended.
+    suspended,  ///< By a busy port. The sender is to trap, and try again.
+};
 
 /// A message to nobody is `ok` unless it is aimed at a name. Only an alias can grant priority.
-Sent send_to(Process &sender, Term destination, Term message, bool is_priority);
+Sent send_to(Process &sender, Term destination, Term message, bool is_priority, bool may_suspend = true);
 
 /// Does nothing if the reference `alias` is not an alias.
 void send_to_alias(SignalKind kind, Pid from, Term alias, Term term, bool is_priority);

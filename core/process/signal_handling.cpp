@@ -115,8 +115,8 @@ void on_unlink_done(Process &process, Term peer) {
 void on_quiet_signal(Process &process, const Signal &signal) {
     const auto [from, reference] = signal.envelope;
     if (signal.kind == SignalKind::monitor) {
-        if (process.is_exiting()) return send_down(process.pid(), Pid(from), reference, "noproc"_atom);
-        add_watcher(process, Pid(from), reference);
+        if (process.is_exiting()) return send_down(process.pid(), from, reference, "noproc"_atom);
+        add_watcher(process, from, reference);
     } else if (signal.kind == SignalKind::demonitor) {
         if (Bond *watcher = process.bonds.find(Bond::watcher_key(reference))) process.bonds.erase(*watcher);
     } else if (signal.kind == SignalKind::link) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/port/port_signals.hpp"
 #include "core/process/process_table.hpp"
 #include "core/scheduler/run_queue.hpp"
 
@@ -20,13 +21,15 @@ Mutex clock_mutex;
 [[clang::no_destroy]] WordTable<ClockWatcher> clock_watchers;
 
 bool send_quietly(SignalKind kind, Term from, Term to, Word reference = 0) {
-    return to.is_local_pid() && deliver(Pid(to), Signal::create(kind, Term::nil(), from, reference));
+    if (!to.is_local_pid()) return PortSignals::signal(kind, from, to, reference, Term::nil());
+    return deliver(Pid(to), Signal::create(kind, Term::nil(), from, reference));
 }
 
 /// News of an end must get through even if its reason is too large to copy.
-void send_end(SignalKind kind, Term from, Pid to, Word reference, Term reason) {
+void send_end(SignalKind kind, Term from, Term to, Word reference, Term reason) {
+    if (!to.is_local_pid()) return void(PortSignals::signal(kind, from, to, reference, reason));
     Signal *signal = Signal::create(kind, reason, from, reference);
-    deliver(to, signal != nullptr ? signal : Signal::create(kind, "system_limit"_atom, from, reference));
+    deliver(Pid(to), signal != nullptr ? signal : Signal::create(kind, "system_limit"_atom, from, reference));
 }
 
 }  // namespace
@@ -54,32 +57,28 @@ bool send_message(Term from, Pid to, Term message) {
     return deliver(to, Signal::create(SignalKind::message, message, from));
 }
 
-void send_exit(Term from, Term to, Term reason) {
-    if (to.is_local_pid()) send_end(SignalKind::exit, from, Pid(to), 0, reason);
-}
+void send_exit(Term from, Term to, Term reason) { send_end(SignalKind::exit, from, to, 0, reason); }
 
 bool send_link(Term from, Term to) { return send_quietly(SignalKind::link, from, to); }
 
 bool send_unlink(Term from, Term to) { return send_quietly(SignalKind::unlink, from, to); }
 
-void send_link_exit(Term from, Term to, Term reason) {
-    if (to.is_local_pid()) send_end(SignalKind::link_exit, from, Pid(to), 0, reason);
-}
+void send_link_exit(Term from, Term to, Term reason) { send_end(SignalKind::link_exit, from, to, 0, reason); }
 
-bool send_monitor(Pid from, Term to, Word reference) {
+bool send_monitor(Term from, Term to, Word reference) {
     if (to != "clock_service"_atom) return send_quietly(SignalKind::monitor, from, to, reference);
     const Lock lock(clock_mutex);
-    clock_watchers.find_or_add(reference).pid = from;
+    clock_watchers.find_or_add(reference).pid = Pid(from);
     return true;
 }
 
-void send_demonitor(Pid from, Term to, Word reference) {
+void send_demonitor(Term from, Term to, Word reference) {
     if (to != "clock_service"_atom) return void(send_quietly(SignalKind::demonitor, from, to, reference));
     const Lock lock(clock_mutex);
     if (ClockWatcher *watcher = clock_watchers.find(reference)) clock_watchers.erase(*watcher);
 }
 
-void send_down(Term from, Pid watcher, Word reference, Term reason) {
+void send_down(Term from, Term watcher, Word reference, Term reason) {
     send_end(SignalKind::down, from, watcher, reference, reason);
 }
 

@@ -21,9 +21,9 @@ bool send_unlink(Term from, Term to);
 void send_link_exit(Term from, Term to, Term reason);
 
 /// `to` is a pid, a port or `clock_service`; `reference` is the number of the monitor's reference.
-bool send_monitor(Pid from, Term to, Word reference);
-void send_demonitor(Pid from, Term to, Word reference);
-void send_down(Term from, Pid watcher, Word reference, Term reason);
+bool send_monitor(Term from, Term to, Word reference);
+void send_demonitor(Term from, Term to, Word reference);
+void send_down(Term from, Term watcher, Word reference, Term reason);
 
 /// Tells the monitors of `clock_service`.
 void announce_time_offset(std::int64_t offset);

@@ -1,0 +1,12 @@
+#include "builtins/builtins.hpp"
+#include "builtins/port/families.hpp"
+
+namespace clause {
+
+BuiltinFamilies port_families() {
+    static constexpr BuiltinTable (*kFamilies[])() = {port_info_builtins, port_opening_builtins,
+                                                      port_operation_builtins};
+    return kFamilies;
+}
+
+}  // namespace clause

@@ -1,0 +1,19 @@
+// How a builtin reaches the port that it is given.
+#pragma once
+
+#include "core/builtin/builtin.hpp"
+#include "core/port/port.hpp"
+#include "core/process/names.hpp"
+
+namespace clause {
+
+/// What `action` gives for the port that `name` is or names, which is entered; `if_closed` if there is none.
+template <class Action>
+Result with_port(Term name, Result if_closed, Action action) {
+    const Counted<Port> port = find_port(name.is_atom() ? whereis(Atom(name)) : name);
+    if (!port) return if_closed;
+    const Entered entered(*port);
+    return port->is_open() && port->instance() != nullptr ? Result(action(*port)) : if_closed;
+}
+
+}  // namespace clause

@@ -1,0 +1,33 @@
+// Bytes on their way out through a port, in pieces, so that large binaries are never copied.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "core/memory/shared_object.hpp"
+#include "core/port/counted.hpp"
+
+namespace clause {
+
+class Heap;
+
+using ByteSpan = std::span<const std::uint8_t>;
+
+/// Never empty. The bytes last for the call, or for as long as `blob`, if there is one, is retained.
+struct IoChunk {
+    ByteSpan bytes;
+    Blob *blob = nullptr;
+};
+
+struct IoVector {
+    std::span<const IoChunk> chunks;
+    std::size_t size = 0;  ///< In bytes.
+};
+
+/// It lasts until the next safepoint of `heap`. Empty if `iodata` is none, or memory ran out.
+std::optional<IoVector> gather_iodata(Heap &heap, Term iodata);
+
+/// A binary of `bytes`, which lie in `blob`. It shares the blob unless it is small.
+Term make_binary_in(Heap &heap, Blob &blob, ByteSpan bytes);
+
+}  // namespace clause
