@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "builtins/binary/families.hpp"
-#include "builtins/binary/portions.hpp"
 #include "core/bits/match.hpp"
+#include "core/bits/portions.hpp"
 
 namespace clause {
 namespace {

@@ -4,7 +4,8 @@
 
 #include "builtins/binary/families.hpp"
 #include "builtins/binary/part.hpp"
-#include "builtins/binary/portions.hpp"
+#include "builtins/term/portions.hpp"
+#include "core/bits/portions.hpp"
 
 namespace clause {
 namespace {
@@ -118,7 +119,7 @@ Result build_vector(Context &context, Term iodata, Term latest_first) {
     const WalkEnd end = walk.run(builder, units);
     budget.spend(budget.left() - units);
     if (end == WalkEnd::refused || end == WalkEnd::malformed || !builder.flush()) return badarg();
-    if (end == WalkEnd::finished) return reversed(context.heap, builder.latest_first);
+    if (end == WalkEnd::finished) return reverse_onto(context, builder.latest_first, Term::nil());
     return trap<build_vector>(context, walk.flat_remainder(context.heap), builder.latest_first);
 }
 

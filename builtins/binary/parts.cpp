@@ -3,9 +3,9 @@
 
 #include "builtins/binary/families.hpp"
 #include "builtins/binary/part.hpp"
-#include "builtins/binary/portions.hpp"
 #include "core/bits/bit_writer.hpp"
 #include "core/bits/match.hpp"
+#include "core/bits/portions.hpp"
 #include "core/number/arithmetic.hpp"
 
 namespace clause {

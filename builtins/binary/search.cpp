@@ -4,7 +4,7 @@
 
 #include "builtins/binary/automaton.hpp"
 #include "builtins/binary/families.hpp"
-#include "builtins/binary/portions.hpp"
+#include "core/bits/portions.hpp"
 
 namespace clause {
 namespace {

@@ -5,7 +5,7 @@
 #include "builtins/binary/characters.hpp"
 #include "builtins/binary/families.hpp"
 #include "builtins/binary/part.hpp"
-#include "builtins/binary/portions.hpp"
+#include "core/bits/portions.hpp"
 #include "core/term/utf8.hpp"
 
 namespace clause {
@@ -25,23 +25,6 @@ Atom verdict_on(std::span<const std::uint8_t> bytes) {
     const bool may_go_on =
         std::ranges::all_of(bytes.subspan(1), [](std::uint8_t byte) { return (byte & 0xC0) == 0x80; });
     return may_go_on ? "incomplete"_atom : "error"_atom;
-}
-
-std::size_t valid_prefix_size(std::span<const std::uint8_t> bytes) {
-    constexpr Word kTopBits = 0x8080808080808080;
-    std::size_t size = 0;
-    while (size < bytes.size()) {
-        if (bytes[size] >= 0x80) {
-            const unsigned character = decode_utf8(&bytes[size], bytes.size() - size).size;
-            if (character == 0) break;
-            size += character;
-            continue;
-        }
-        Word eight = kTopBits;
-        if (bytes.size() - size >= sizeof eight) std::memcpy(&eight, &bytes[size], sizeof eight);
-        size += std::max(1, std::countr_zero(eight & kTopBits) / 8);
-    }
-    return size;
 }
 
 /// Finds the size as UTF-8 of the valid characters at the start of the data.
@@ -267,8 +250,21 @@ bool bin_is_7bit(Heap &heap, Term term) {
 
 }  // namespace
 
-Result characters_to_utf8(Heap &heap, Term data) {
-    return convert_at_once(heap, data, Input::utf8, Output::binary);
+std::size_t valid_prefix_size(std::span<const std::uint8_t> bytes) {
+    constexpr Word kTopBits = 0x8080808080808080;
+    std::size_t size = 0;
+    while (size < bytes.size()) {
+        if (bytes[size] >= 0x80) {
+            const unsigned character = decode_utf8(&bytes[size], bytes.size() - size).size;
+            if (character == 0) break;
+            size += character;
+            continue;
+        }
+        Word eight = kTopBits;
+        if (bytes.size() - size >= sizeof eight) std::memcpy(&eight, &bytes[size], sizeof eight);
+        size += std::max(1, std::countr_zero(eight & kTopBits) / 8);
+    }
+    return size;
 }
 
 Result characters_to_code_points(Heap &heap, Term data) {

@@ -166,16 +166,14 @@ Term RamFile::perform(Heap &heap, Command command, ByteSpan arguments) {
 }
 
 /// `binary` is the only port option that ram_file passes.
-Term open_file(Heap &heap, Term data, std::int64_t mode, Term port_options) {
-    const std::optional<Bytes> bytes = flatten_iodata(heap, data);
+Term open_file(Heap &heap, MaybeIoData bytes, std::int64_t mode, Term port_options) {
     if (!bytes) return make_error(heap, "badarg"_atom);
     auto *file = new RamFile(bytes->size(), mode, !port_options.is_nil());
     const Term handle = heap.adopt_resource(*file);
     return file->store(0, *bytes) ? make_ok(heap, handle) : make_error(heap, "enomem"_atom);
 }
 
-Term call(Heap &heap, RamFile &file, Term command) {
-    const std::optional<Bytes> bytes = flatten_iodata(heap, command);
+Term call(Heap &heap, RamFile &file, MaybeIoData bytes) {
     if (!bytes || bytes->empty()) return make_error(heap, "badarg"_atom);
     return file.perform(heap, Command(bytes->front()), bytes->subspan(1));
 }

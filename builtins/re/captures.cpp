@@ -3,21 +3,32 @@
 #include <limits>
 
 #include "builtins/binary/characters.hpp"
-#include "builtins/binary/part.hpp"
 #include "core/bits/iodata.hpp"
 
 namespace clause {
 
-bool Captures::select(Term values, Term type) {
-    if (type == "binary"_atom) {
-        type_ = Type::binary;
-    } else if (type == "list"_atom) {
-        type_ = Type::list;
-    } else if (type != "index"_atom) {
-        return false;
+std::optional<CaptureType> read_capture_type(Term type, const Regex &regex) {
+    if (type == "index"_atom) return CaptureType::index;
+    if (type == "binary"_atom) return CaptureType::binary;
+    if (type != "list"_atom) return std::nullopt;
+    return regex.is_unicode() ? CaptureType::characters : CaptureType::bytes;
+}
+
+Result make_capture(Heap &heap, Bytes subject, CaptureType type, Part part) {
+    if (part == kNoCapture) {
+        if (type == CaptureType::index) return heap.tuple(Term::small(-1), Term::small(0));
+        part = {0, 0};
     }
+    if (type == CaptureType::index) return part.as_pair(heap);
+    if (type == CaptureType::binary) return part.cut_from(heap, subject.term);
+    if (type == CaptureType::characters)
+        return characters_to_code_points(heap, part.cut_from(heap, subject.term));
+    return heap.make_string(subject.text().substr(part.start, part.size));
+}
+
+bool Captures::select(Heap &heap, Term values) {
     takes_rest_ = values == "all"_atom || values == "all_but_first"_atom;
-    if (values == "all"_atom || values == "first"_atom) return select_one(Term::small(0));
+    if (values == "all"_atom || values == "first"_atom) return select_one(heap, Term::small(0));
     if (values == "all_but_first"_atom || values == "none"_atom) return true;
     if (values == "all_names"_atom) {
         for (std::size_t index = 0; index < regex_.name_count(); index = choices_.top().end_name) {
@@ -26,12 +37,12 @@ bool Captures::select(Term values, Term type) {
         return true;
     }
     for (; values.is_cons(); values = values.tail()) {
-        if (!select_one(values.head())) return false;
+        if (!select_one(heap, values.head())) return false;
     }
     return values.is_nil();
 }
 
-bool Captures::select_one(Term value) {
+bool Captures::select_one(Heap &heap, Term value) {
     if (value.is_small()) {
         choices_.push({value.small_value(), 0, 0});
         return value.small_value() >= 0 && value.small_value() <= std::numeric_limits<std::int32_t>::max();
@@ -40,7 +51,7 @@ bool Captures::select_one(Term value) {
         select_name(Atom(value).text());
         return true;
     }
-    const std::optional<Bytes> name = flatten_iodata(heap_, value);
+    const std::optional<Bytes> name = flatten_iodata(heap, value);
     if (name) select_name(name->text());
     return name.has_value();
 }
@@ -54,29 +65,14 @@ void Captures::select_name(std::string_view name) {
     choices_.push({kByName, first, end});
 }
 
-Result Captures::report(RegexMatch match) {
-    ListBuilder values(heap_);
-    for (const Choice &choice : std::span(choices_.data(), choices_.size())) {
-        std::int64_t group = choice.group;
-        for (std::size_t index = choice.first_name; index < choice.end_name && !match.has_group(group);
-             ++index) {
-            group = regex_.name_at(index).group;
-        }
-        values.add(TRY(report_group(match, group)));
+Part Captures::part_in(RegexMatch match, std::size_t index) {
+    const Choice choice =
+        index < choices_.size() ? choices_[index] : Choice{std::int64_t(index - choices_.size() + 1), 0, 0};
+    std::int64_t group = choice.group;
+    for (std::size_t name = choice.first_name; name < choice.end_name && !match.has_group(group); ++name) {
+        group = regex_.name_at(name).group;
     }
-    for (int group = 1; takes_rest_ && group < match.status; ++group)
-        values.add(TRY(report_group(match, group)));
-    return values.finish();
-}
-
-Result Captures::report_group(RegexMatch match, std::int64_t group) {
-    const bool took_part = match.has_group(group);
-    const Part part = took_part ? Part{match.start(group), match.size(group)} : Part{0, 0};
-    if (type_ == Type::index)
-        return took_part ? part.as_pair(heap_) : heap_.tuple(Term::small(-1), Term::small(0));
-    if (type_ == Type::binary) return part.cut_from(heap_, subject_.term);
-    if (regex_.is_unicode()) return characters_to_code_points(heap_, part.cut_from(heap_, subject_.term));
-    return heap_.make_string(subject_.text().substr(part.start, part.size));
+    return match.has_group(group) ? match.part(group) : kNoCapture;
 }
 
 }  // namespace clause

@@ -6,22 +6,34 @@
 
 namespace clause {
 
-/// Valid until the next safepoint.
+enum class CaptureType : std::uint8_t { index, binary, bytes, characters };
+
+/// What a group has captured if it took no part in the match.
+inline constexpr Part kNoCapture{PCRE2_UNSET, 0};
+
+std::optional<CaptureType> read_capture_type(Term type, const Regex &regex);
+
+Result make_capture(Heap &heap, Bytes subject, CaptureType type, Part part);
+
+/// The groups that are wanted.
 class Captures {
   public:
-    Captures(Heap &heap, const Regex &regex, Bytes subject) : heap_(heap), regex_(regex), subject_(subject) {}
+    explicit Captures(const Regex &regex) : regex_(regex) {}
 
-    /// False if they are not valid.
-    [[nodiscard]] bool select(Term values, Term type);
+    /// False if `values` is not valid.
+    [[nodiscard]] bool select(Heap &heap, Term values);
 
     /// If so, success is the plain atom `match`.
     bool wants_nothing() const { return !takes_rest_ && choices_.empty(); }
 
-    Result report(RegexMatch match);
+    std::size_t count_in(RegexMatch match) const {
+        return choices_.size() + (takes_rest_ ? match.status - 1 : 0);
+    }
+
+    /// `index` is below count_in(match).
+    Part part_in(RegexMatch match, std::size_t index);
 
   private:
-    enum class Type : std::uint8_t { index, binary, list };
-
     /// A group by its number, or else the entries of one name, of which the first that took part counts.
     struct Choice {
         std::int64_t group;
@@ -30,14 +42,10 @@ class Captures {
     };
     static constexpr std::int64_t kByName = -1;
 
-    bool select_one(Term value);
+    bool select_one(Heap &heap, Term value);
     void select_name(std::string_view name);
-    Result report_group(RegexMatch match, std::int64_t group);
 
-    Heap &heap_;
     const Regex &regex_;
-    Bytes subject_;
-    Type type_ = Type::index;
     WorkStack<Choice, 8> choices_;
     /// Whether all groups from 1 to the last that took part follow the choices.
     bool takes_rest_ = false;

@@ -70,8 +70,8 @@ bool read_flag(RegexOptions &options, Term flag) {
     return true;
 }
 
-bool read_count(std::int32_t &count, Term term) {
-    count = std::int32_t(term.small_value());
+bool read_count(std::uint32_t &count, Term term) {
+    count = std::uint32_t(term.small_value());
     return term.is_small() && term.small_value() >= 0 &&
            term.small_value() <= std::numeric_limits<std::int32_t>::max();
 }

@@ -17,13 +17,14 @@ struct RegexSyntax {
 };
 
 struct RegexOptions {
-    static constexpr std::int32_t kNoLimit = -1;
+    /// On the steps from one starting position, and on their depth.
+    static constexpr std::uint32_t kDefaultLimit = 10'000'000;
 
     RegexSyntax syntax;
     std::uint32_t match_flags = 0;
-    std::int32_t offset = 0;
-    std::int32_t match_limit = kNoLimit;
-    std::int32_t depth_limit = kNoLimit;
+    std::uint32_t offset = 0;
+    std::uint32_t match_limit = kDefaultLimit;
+    std::uint32_t depth_limit = kDefaultLimit;
     bool global = false;
     bool reports_errors = false;
     bool exports = false;

@@ -3,6 +3,7 @@
 
 #include "builtins/binary/characters.hpp"
 #include "builtins/re/families.hpp"
+#include "core/bits/deep_list.hpp"
 #include "core/bits/iodata.hpp"
 
 namespace clause {
@@ -14,6 +15,11 @@ namespace {
 constexpr std::string_view kExportMagic = "re-PCRE2";
 constexpr std::string_view kExportHeader{"re-PCRE2\0\0\0\0\0\0", 14};
 
+std::optional<RegexOptions> read_compile_options(Term list) {
+    const std::optional<RegexOptions> options = RegexOptions::read(list);
+    return options && !options->has_run_options ? options : std::nullopt;
+}
+
 Term pattern_of(Heap &heap, Term resource) {
     const Regex &regex = *Regex::from(resource);
     return heap.tuple("re_pattern"_atom, Term::small(regex.property(PCRE2_INFO_CAPTURECOUNT)),
@@ -21,17 +27,24 @@ Term pattern_of(Heap &heap, Term resource) {
                       resource);
 }
 
-Result compile_with(Context &context, Term source, Term option_list) {
+Result compile_flat(Context &context, IoData source, Term option_list) {
     Heap &heap = context.heap;
-    const std::optional<RegexOptions> options = RegexOptions::read(option_list);
-    if (!options || options->has_run_options) return context.badarg_because("badopt"_atom);
-    const std::optional<Bytes> text = regex_text(heap, source, options->syntax.is_unicode());
-    if (!text) return badarg();
-    const Term compiled = TRY(Regex::compile(heap, *text, options->syntax));
+    const std::optional<RegexOptions> options = read_compile_options(option_list);
+    if (!options) return badarg();
+    const Term compiled = TRY(Regex::compile(heap, source, options->syntax));
     if (compiled.is_tuple()) return heap.tuple("error"_atom, compiled);
     if (!options->exports) return heap.tuple("ok"_atom, pattern_of(heap, compiled));
     return heap.tuple("ok"_atom, heap.tuple("re_exported_pattern"_atom, make_binary(heap, kExportHeader),
-                                            text->term, option_list, make_binary(heap, std::string_view())));
+                                            source.term, option_list, make_binary(heap, std::string_view())));
+}
+
+Result compile_with(Context &context, Term source, Term option_list) {
+    const std::optional<RegexOptions> options = read_compile_options(option_list);
+    if (!options) return context.badarg_because("badopt"_atom);
+    if (options->syntax.is_unicode() && !flatten_text(context.heap, source, true))
+        return context.tail_call("re"_atom, "ucompile"_atom, {source, option_list});
+    const Term arguments[] = {source, option_list};
+    return bif<compile_flat>("re", "compile").function(context, arguments);
 }
 
 Result compile(Context &context, Term source) { return compile_with(context, source, Term::nil()); }
@@ -42,9 +55,10 @@ Result import_pattern(Heap &heap, Tuple exported) {
     const std::optional<Bytes> header = bytes_of(heap, exported[1]);
     if (!header || header->size() < kExportHeader.size() || !header->text().starts_with(kExportMagic))
         return badarg();
-    const std::optional<RegexOptions> options = RegexOptions::read(exported[3]);
-    if (!options || options->has_run_options) return badarg();
-    const Term compiled = TRY(compile_regex(heap, exported[2], options->syntax));
+    const std::optional<RegexOptions> options = read_compile_options(exported[3]);
+    const std::optional<Bytes> source = bytes_of(heap, exported[2]);
+    if (!options || !source) return badarg();
+    const Term compiled = TRY(Regex::compile(heap, *source, options->syntax));
     return compiled.is_tuple() ? badarg() : pattern_of(heap, compiled);
 }
 
@@ -67,15 +81,13 @@ Term version(Heap &heap) {
 
 }  // namespace
 
-std::optional<Bytes> regex_text(Heap &heap, Term data, bool unicode) {
-    if (!unicode || !data.is_list()) return flatten_iodata(heap, data);
-    const Result utf8 = characters_to_utf8(heap, data);
-    return utf8.failed() ? std::nullopt : bytes_of(heap, utf8.value());
-}
-
-Result compile_regex(Heap &heap, Term source, RegexSyntax syntax) {
-    const std::optional<Bytes> text = regex_text(heap, source, syntax.is_unicode());
-    return text ? Regex::compile(heap, *text, syntax) : badarg();
+bool flatten_text(Heap &heap, Term &text, bool is_unicode) {
+    if (!text.is_list()) return true;
+    const std::optional<Bytes> flat =
+        flatten_if_short(heap, text, is_unicode ? Integers::utf8 : Integers::bytes);
+    if (!flat || (is_unicode && valid_prefix_size(*flat) != flat->size())) return false;
+    text = flat->term;
+    return true;
 }
 
 Term resource_of_pattern(Term term) {

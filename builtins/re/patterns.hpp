@@ -5,11 +5,8 @@
 
 namespace clause {
 
-/// Iodata or, if `unicode`, character data, as flat bytes. A binary is taken as it is.
-std::optional<Bytes> regex_text(Heap &heap, Term data, bool unicode);
-
-/// The resource, or the tuple {Message, Position}; badarg if `source` is no text.
-Result compile_regex(Heap &heap, Term source, RegexSyntax syntax);
+/// Replaces a list of bytes or characters by a binary. False if it is long or unusual, valid or not.
+bool flatten_text(Heap &heap, Term &text, bool is_unicode);
 
 /// The resource in a compiled pattern; none if `term` is anything else.
 Term resource_of_pattern(Term term);

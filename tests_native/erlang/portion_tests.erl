@@ -15,6 +15,7 @@ check(Cells, Entries) ->
     spawn_link(fun() -> take_turns(Turns) end),
     Counts = [{Name, count_turns(Turns, Name, Operation, Expected)}
               || {Group, Size} <- [{fun on_lists/1, Cells}, {fun on_binaries/1, Cells}, {fun on_terms/1, Cells},
+                                   {fun on_iodata/1, Cells},
                                    {fun on_maps/1, Entries}, {fun on_tables/1, Entries}],
                  {Name, Operation, Expected} <- Group(Size)],
     %% OTP does some of them in one go.
@@ -76,6 +77,22 @@ on_terms(Cells) ->
      {inflate, fun() -> binary_to_term(Compressed, [used]) end, {Binary, byte_size(Compressed)}},
      {phash, fun() -> apply(erlang, list_to_atom("phash"), [List, 1000]) end, fun is_integer/1},
      {phash2, fun() -> erlang:phash2(List) end, fun is_integer/1}].
+
+on_iodata(Cells) ->
+    Binary = bytes(Cells),
+    List = binary_to_list(Binary),
+    Improper = List ++ tail,
+    Stream = zlib:open(),
+    zlib:deflateInit(Stream),
+    {ok, File} = file:open(<<>>, [ram, write]),
+    [{dictionary, fun() -> zlib:deflateSetDictionary(Stream, List) end, erlang:adler32(Binary)},
+     {improper_dictionary, fun() -> zlib:deflateSetDictionary(Stream, Improper) end, badarg},
+     {deflate, fun() -> zlib:compress(List) end, zlib:compress(Binary)},
+     {ram_file, fun() -> file:write(File, List) end, ok},
+     {subject, fun() -> re:run(List, "b") end, {match, [{1, 1}]}},
+     {unicode_subject, fun() -> re:run(List, "b", [unicode]) end, {match, [{1, 1}]}},
+     {global_search, fun() -> re:run(Binary, "(a)(b)|(e)(f)", [global]) end,
+      fun({match, Found}) -> length(Found) =:= Cells div 5 end}].
 
 on_maps(Entries) ->
     Keys = lists:seq(1, Entries),

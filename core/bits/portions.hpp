@@ -1,4 +1,4 @@
-// What the builtins of this folder share in order to run in portions.
+// What builtins on bitstrings and deep lists share in order to run in portions.
 #pragma once
 
 #include <cstring>
@@ -47,14 +47,6 @@ Result walk_in_portions(Context &context, Job job, Term list, Term kept) {
     if (end != WalkEnd::paused) return job.finish(context, end, kept);
     return trap<resume_walk<Job>>(context, TRY(freeze(context.heap, job)), walk.flat_remainder(context.heap),
                                   kept);
-}
-
-/// The reverse of a proper list, charged to the running process.
-inline Term reversed(Heap &heap, Term list) {
-    Term result = Term::nil();
-    WorkBudget work;
-    for (; list.is_cons(); list = list.tail(), work.spend()) result = heap.cons(list.head(), result);
-    return result;
 }
 
 }  // namespace clause
