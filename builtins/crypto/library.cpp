@@ -1,0 +1,37 @@
+#include "builtins/crypto/library.hpp"
+
+#include <openssl/provider.h>
+
+#include "core/support/target.hpp"
+
+namespace clause::crypto {
+namespace {
+
+Atomic<bool> fips_mode;
+
+bool load_providers() {
+    for (const char *name : {"default", "legacy"}) OSSL_PROVIDER_load(nullptr, name);
+    fips_mode.store(EVP_default_properties_is_fips_enabled(nullptr) != 0);
+    return true;
+}
+
+}  // namespace
+
+void start_library() { [[maybe_unused]] static const bool kHasStarted = load_providers(); }
+
+bool has_fips_provider() {
+    static const bool kIsLoaded = OSSL_PROVIDER_load(nullptr, "fips") != nullptr;
+    return kIsLoaded;
+}
+
+bool is_fips_mode() { return fips_mode.load(); }
+
+bool set_fips_mode(bool is_on) {
+    if (is_on == is_fips_mode()) return true;
+    if (is_on && !has_fips_provider()) return false;
+    if (EVP_default_properties_enable_fips(nullptr, int{is_on}) <= 0) return false;
+    fips_mode.store(is_on);
+    return true;
+}
+
+}  // namespace clause::crypto

@@ -1,0 +1,60 @@
+// Passing many bytes through libcrypto without holding up the scheduler.
+#pragma once
+
+#include <algorithm>
+
+#include "builtins/crypto/nif.hpp"
+#include "core/scheduler/blocking_pool.hpp"
+
+namespace clause::crypto {
+
+/// A time slice's worth, and a multiple of every cipher's block.
+inline constexpr std::size_t kPortionBytes = 64 << 10;
+
+inline void charge_bytes(std::size_t count) {
+    constexpr std::size_t kBytesPerReduction = 16;
+    charge_reductions(count / kBytesPerReduction);
+}
+
+namespace portions_detail {
+
+template <class Job>
+struct Progress final : TrapState {
+    Progress(Job &&started, std::size_t total) : job(std::move(started)), size(total) {}
+
+    Job job;
+    std::size_t size;
+    std::size_t done = 0;
+};
+
+template <class Job>
+Result next_portion(Context &context, Term kept, Term sources) {
+    auto &progress = context.trap_state<Progress<Job>>();
+    const std::size_t count = std::min(progress.size - progress.done, kPortionBytes);
+    charge_bytes(count);
+    TRY(raise_recorded(context, progress.job.step(progress.done, count)));
+    progress.done += count;
+    if (progress.done < progress.size) return trap<next_portion<Job>>(context, kept, sources);
+    return raise_recorded(context, progress.job.finish(context.heap, kept));
+}
+
+}  // namespace portions_detail
+
+template <class Job>
+Result run_at_once(Heap &heap, Job &job, std::size_t size, Term kept) {
+    charge_bytes(size);
+    TRY(job.step(0, size));
+    return job.finish(heap, kept);
+}
+
+/// Calls `job.step(offset, count)` until `size` bytes are done, and ends in `job.finish(heap, kept)`.
+/// The job may point into resources, and into binaries of `size` bytes, since large ones never move. Those
+/// must be `kept` or among the `sources`.
+template <class Job, class... Terms>
+Result run_in_portions(Context &context, Job job, std::size_t size, Term kept, Terms... sources) {
+    if (size <= kPortionBytes || is_in_pool()) return run_at_once(context.heap, job, size, kept);
+    context.set_trap_state(new portions_detail::Progress<Job>(std::move(job), size));
+    return portions_detail::next_portion<Job>(context, kept, context.heap.tuple(sources...));
+}
+
+}  // namespace clause::crypto
