@@ -6,6 +6,7 @@
 #include "builtins/crypto/curves.hpp"
 #include "builtins/crypto/families.hpp"
 #include "builtins/crypto/keys.hpp"
+#include "core/code/nif_library.hpp"
 #include "core/map/map.hpp"
 
 namespace clause::crypto {
@@ -133,6 +134,12 @@ Term info_fips() {
     return has_fips_provider() ? "not_enabled"_atom : "not_supported"_atom;
 }
 
+/// {Version, Path, IsFipsMode}
+Result load(Heap &heap, Tuple settings) {
+    if (settings.arity() == 3 && set_fips_mode(settings[2].is_true())) return kOk;
+    return nif_error(heap, "load"_atom, "Library load-call unsuccessful: there is no FIPS provider.");
+}
+
 }  // namespace
 
 BuiltinTable info_builtins() {
@@ -150,6 +157,7 @@ BuiltinTable info_builtins() {
         crypto_nif<info_lib>("info_lib"),
         crypto_nif<info_fips>("info_fips"),
         crypto_nif<set_fips_mode>("enable_fips_mode_nif"),
+        crypto_nif<load>(kLoadNif),
     };
     return kEntries;
 }

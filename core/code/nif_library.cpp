@@ -74,7 +74,10 @@ Result load_nif_library(Process &caller, std::string path, Term load_info) {
     Module *module = calling_module(caller);
     if (module == nullptr) return nif_error(caller.heap, "bad_lib"_atom, "load_nif was called by no module");
     // Builtins that stand for NIFs were bound when their module was loaded.
-    if (has_nifs(module->name)) return "ok"_atom;
+    if (has_nifs(module->name)) {
+        const BuiltinEntry *load = find_builtin(module->name, Atom::intern(kLoadNif), 1);
+        return load == nullptr ? "ok"_atom : load->function(caller, &load_info);
+    }
 
     const Pause pause;
     const Module *current = current_module(module->name);

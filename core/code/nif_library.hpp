@@ -67,6 +67,9 @@ void set_nif_loader(NifLoader loader);
 /// {error, {Reason, Text}}
 Result nif_error(Heap &heap, Atom reason, std::string_view text);
 
+/// Among the built-in NIFs of a module, the name of one that takes load_nif's term and gives its answer.
+inline constexpr const char *kLoadNif = "$load";
+
 /// erlang:load_nif, as called by the code that `caller` is running.
 Result load_nif_library(Process &caller, std::string path, Term load_info);
 
