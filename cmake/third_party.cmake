@@ -78,6 +78,8 @@ target_compile_options(xxhash INTERFACE "-DXXH_HAS_INCLUDE(header)=0")
 if(CLAUSE_TARGET STREQUAL "native")
     target_compile_definitions(pcre2 PRIVATE SUPPORT_JIT)
 
+    clause_third_party(erts_headers INCLUDE "$ENV{CLAUSE_CACHE}/otp/lib/erlang/usr/include")
+
     clause_source_of(googletest source)
     clause_third_party(googletest INCLUDE "${source}/googletest/include" "${source}/googlemock/include"
         ROOT "${source}"

@@ -1,6 +1,4 @@
 // Clocks and unique integers.
-#include <algorithm>
-
 #include "builtins/process/options.hpp"
 #include "builtins/system/families.hpp"
 #include "core/builtin/builtin.hpp"
@@ -53,23 +51,11 @@ Term timestamp(Heap &heap) {
     return timestamp_of(heap, kClock() / 1000);
 }
 
-Atomic<std::int64_t> latest_now;
-
-/// Never the same twice.
-Term now(Heap &heap) {
-    const std::int64_t microseconds = system_time() / 1000;
-    std::int64_t latest = latest_now.load();
-    while (!latest_now.compare_exchange(latest, std::max(microseconds, latest + 1))) {
-    }
-    return timestamp_of(heap, std::max(microseconds, latest + 1));
-}
+Term now(Heap &heap) { return timestamp_of(heap, unique_microseconds()); }
 
 Term native_unit() { return Term::small(kNanosecondsPerSecond); }
 
-Atomic<std::int64_t> latest_unique;
-
-/// Every one is both positive and monotonic.
-Term unique_integer(Heap &heap) { return heap.make_integer(latest_unique.add(1)); }
+Term unique_integer(Heap &heap) { return heap.make_integer(next_unique_integer()); }
 
 Result unique_integer_with(Heap &heap, Term modifiers) {
     const auto is_modifier = [](Term term) { return term == "positive"_atom || term == "monotonic"_atom; };

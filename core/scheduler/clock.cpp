@@ -1,5 +1,6 @@
 #include "core/scheduler/clock.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "core/host/host.hpp"
@@ -31,6 +32,20 @@ std::int64_t monotonic_time() {
 }
 
 std::int64_t time_offset() { return clocks().offset.load(); }
+
+std::int64_t unique_microseconds() {
+    static constinit Atomic<std::int64_t> latest_given;
+    const std::int64_t microseconds = system_time() / 1000;
+    std::int64_t latest = latest_given.load();
+    while (!latest_given.compare_exchange(latest, std::max(microseconds, latest + 1))) {
+    }
+    return std::max(microseconds, latest + 1);
+}
+
+std::int64_t next_unique_integer() {
+    static constinit Atomic<std::int64_t> latest;
+    return latest.add(1);
+}
 
 bool correct_time_offset(std::int64_t now) {
     const std::int64_t offset = host().system_nanoseconds() - now;

@@ -19,6 +19,11 @@ std::int64_t monotonic_origin();
 std::int64_t time_offset();
 inline std::int64_t system_time() { return monotonic_time() + time_offset(); }
 
+/// System time in microseconds, but never the same twice.
+std::int64_t unique_microseconds();
+/// Every one is both positive and monotonic.
+std::int64_t next_unique_integer();
+
 /// Follows the host's clock if that has been set, or has run on while the machine slept.
 /// True if the offset changed.
 bool correct_time_offset(std::int64_t now);
