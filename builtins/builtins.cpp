@@ -17,6 +17,9 @@ void register_all_builtins() {
           term_families(), zlib_families()}) {
         register_families(folder);
     }
+#ifdef CLAUSE_LINKS_BUILD
+    register_families(build_families());
+#endif
 #ifdef CLAUSE_LINKS_CRYPTO
     register_families(crypto_families());
 #endif

@@ -1,6 +1,6 @@
 # An extension is a folder of builtins, with the library below it, that the runtime can do without.
 
-set(CLAUSE_EXTENSIONS crypto zstd CACHE STRING "The extensions to build")
+set(CLAUSE_EXTENSIONS build crypto zstd CACHE STRING "The extensions to build")
 
 # clause_extension(NAME LIBRARY): builtins/NAME, whose tables.cpp defines NAME_families().
 function(clause_extension name library)
@@ -16,6 +16,9 @@ function(clause_extension name library)
     set_property(SOURCE builtins/builtins.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${definition})
 endfunction()
 
+if("build" IN_LIST CLAUSE_EXTENSIONS AND NOT CLAUSE_TARGET STREQUAL "web")
+    clause_extension(build clause_flags)
+endif()
 if("crypto" IN_LIST CLAUSE_EXTENSIONS AND NOT CLAUSE_TARGET STREQUAL "web")
     include(cmake/openssl.cmake)
     clause_extension(crypto libcrypto)

@@ -34,7 +34,7 @@ block()
 endblock()
 add_custom_target(library_pack DEPENDS "${CLAUSE_LIBRARY_PACK}")
 
-if(NOT CLAUSE_TARGET STREQUAL "web")
+if(CLAUSE_TARGET STREQUAL "native")
     add_library(clause_embedded_library STATIC posix/embedded_library.cpp)
     target_link_libraries(clause_embedded_library PRIVATE clause_flags)
     target_compile_options(clause_embedded_library PRIVATE "--embed-dir=${PROJECT_BINARY_DIR}" -g0)

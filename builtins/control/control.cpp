@@ -2,7 +2,9 @@
 #include "builtins/builtins.hpp"
 #include "core/builtin/builtin.hpp"
 #include "core/code/function.hpp"
+#include "core/code/module.hpp"
 #include "core/code/module_table.hpp"
+#include "core/interpreter/function_code.hpp"
 #include "core/interpreter/helpers.hpp"
 #include "core/interpreter/stack_trace.hpp"
 #include "core/interpreter/tiering.hpp"
@@ -85,6 +87,19 @@ Result compile_now(Heap &heap, Atom name) {
     return counts ? heap.tuple(Term::small(counts->compiled), Term::small(counts->refused)) : notsup();
 }
 
+/// {Name, Arity, HasResumeVariant} for each function of the module that runs as wasm now.
+Result compiled_functions(Heap &heap, Atom name) {
+    const Module *module = current_module(name);
+    if (module == nullptr) return badarg();
+    ListBuilder functions(heap);
+    for (const Function &function : module->functions) {
+        if (function.code == call_unlinked) continue;
+        functions.add(heap.tuple(function.name, Term::small(function.arity),
+                                 Term::boolean(function.decoded->resume != nullptr)));
+    }
+    return functions.finish();
+}
+
 BuiltinTable control_builtins() {
     static constexpr BuiltinEntry kEntries[] = {
         bif<error>("erlang", "error"),
@@ -100,6 +115,7 @@ BuiltinTable control_builtins() {
         bif<yield>("erlang", "yield"),
         bif<bump_reductions>("erlang", "bump_reductions"),
         bif<compile_now>("clause", "compile_module"),
+        bif<compiled_functions>("clause", "compiled_functions"),
     };
     return kEntries;
 }

@@ -21,6 +21,8 @@ using Label = std::uint32_t;
 struct Operand {
     enum class Kind : std::uint8_t { none, x, y, float_register, constant, number, label, list };
 
+    static constexpr std::uint32_t kPointerMark = UINT32_MAX;  ///< As the type of a constant.
+
     Kind kind = Kind::none;
     std::uint32_t type = 0;  ///< An index into Module::types; the first says nothing.
     Word value = 0;          ///< A register's index, a term, a number, a label or a list's length.
@@ -29,11 +31,12 @@ struct Operand {
     static Operand constant(Term term) { return {Kind::constant, 0, term.word()}; }
     static Operand small(std::int64_t value) { return constant(Term::small(value)); }
     /// For helpers' static data. It is 8-aligned, so it passes for an immediate.
-    static Operand pointer(const void *data) { return {Kind::constant, 0, std::uintptr_t(data)}; }
+    static Operand pointer(const void *data) { return {Kind::constant, kPointerMark, std::uintptr_t(data)}; }
 
     bool is_register() const { return kind == Kind::x || kind == Kind::y; }
     bool is_constant() const { return kind == Kind::constant; }
     bool is_immediate() const { return is_constant() && term().is_immediate(); }
+    bool has_address() const { return is_constant() && (type == kPointerMark || term().is_pointer()); }
     bool is_small() const { return is_constant() && term().is_small(); }
     bool is(Term other) const { return is_constant() && term() == other; }
     bool same_place(const Operand &other) const { return kind == other.kind && value == other.value; }

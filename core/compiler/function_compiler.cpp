@@ -12,10 +12,6 @@
 #include <algorithm>
 
 #include "core/code/module.hpp"
-#include "core/compiler/runtime_calls.hpp"
-#include "core/interpreter/function_code.hpp"
-#include "core/interpreter/machine.hpp"
-#include "core/interpreter/stack_word.hpp"
 
 namespace clause {
 
@@ -40,10 +36,9 @@ std::size_t estimate_activation_bytes(const DecodedFunction &decoded) {
 
 }  // namespace
 
-FunctionCompiler::FunctionCompiler(wasm::Module &module, const UnitIndex &unit,
-                                   const DecodedFunction &decoded, Variant variant)
-    : module_(module),
-      unit_(unit),
+FunctionCompiler::FunctionCompiler(Linkage &linkage, const DecodedFunction &decoded, Variant variant)
+    : linkage_(linkage),
+      layout_(linkage.layout),
       decoded_(decoded),
       function_(*decoded.function),
       variant_(variant),
@@ -62,6 +57,7 @@ Code FunctionCompiler::compile() {
                 .i32(kResumedAscentWords * sizeof(Term), i32_add)
                 .set(lazy(ascent_limit_, Type::i32));
     } else {
+        linkage_.begin_entry(code_, decoded_);
         reload(kRegisterParameters, function_.arity);
         if (has_own_returns) code_.get(kStack).set(lazy(entry_stack_, Type::i32));
     }
@@ -148,7 +144,7 @@ void FunctionCompiler::lower(const Instruction &instruction, Sources sources) {
             known_.deallocate(instruction.number);
             break;
         case Opcode::push_catch:
-            code_.i64(catch_mark(op_at(instruction.target), CatchKind(instruction.variant)).word());
+            push(Link::catch_mark, instruction);
             assign(instruction.destination);
             break;
         case Opcode::call:
@@ -172,10 +168,8 @@ void FunctionCompiler::lower(const Instruction &instruction, Sources sources) {
         case Opcode::receive_next:
             if (graph_.block(instruction.target).is_root) {
                 code_.i32(0);
-                load_global(i32_load, &machine.fuel)
-                    .i32(1, i32_sub)
-                    .memory(i32_store, address(&machine.fuel));
-                load_global(i32_load, &machine.fuel).i32(0, i32_ge_s).if_(Hint::likely);
+                load_global(i32_load, layout_.fuel).i32(1, i32_sub).memory(i32_store, layout_.fuel);
+                load_global(i32_load, layout_.fuel).i32(0, i32_ge_s).if_(Hint::likely);
                 restart_at(instruction.target, 0);
                 code_.end();
             }
@@ -309,11 +303,23 @@ Code &FunctionCompiler::push(const Operand &operand) {
     if (operand.kind == Operand::Kind::x) return code_.get(x(operand.value));
     if (operand.kind == Operand::Kind::y)
         return code_.get(kStack).memory(i64_load, operand.value * sizeof(Term));
-    return code_.i64(operand.value);
+    if (!operand.has_address()) return code_.i64(operand.value);
+    return push(Symbol(Link::operand, &operand - decoded_.operands.data()));
+}
+
+Code &FunctionCompiler::push(Symbol symbol) {
+    linkage_.push(code_, decoded_, symbol);
+    return code_;
+}
+
+Code &FunctionCompiler::call_linked(Link link, const Instruction &instruction) {
+    linkage_.call(code_, decoded_, Symbol(link, index_of(instruction)));
+    return code_;
 }
 
 Code &FunctionCompiler::push_low(const Operand &operand) {
-    return operand.is_constant() ? code_.i32(operand.value) : push(operand).op(i32_wrap);
+    return operand.is_constant() && !operand.has_address() ? code_.i32(operand.value)
+                                                           : push(operand).op(i32_wrap);
 }
 
 void FunctionCompiler::assign(const Operand &destination, ValueType type) {
@@ -340,12 +346,8 @@ void FunctionCompiler::learn(const Operand &operand, ValueType more) {
     known_.set(operand, both(type(operand), more));
 }
 
-Code &FunctionCompiler::push_context() { return load_global(i32_load, &machine.context); }
+Code &FunctionCompiler::push_context() { return load_global(i32_load, layout_.context); }
 
-Code &FunctionCompiler::push_heap() { return push_context().i32(RuntimeLayout::kHeap, i32_add); }
-
-const Op *FunctionCompiler::op_of(const Instruction &instruction) const {
-    return function_.decoded->op_at(function_.decoded->offsets[&instruction - decoded_.instructions.data()]);
-}
+Code &FunctionCompiler::push_heap() { return push_context().i32(layout_.heap, i32_add); }
 
 }  // namespace clause

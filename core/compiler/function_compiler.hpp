@@ -9,33 +9,33 @@
 
 #include "core/compiler/flow_graph.hpp"
 #include "core/compiler/knowledge.hpp"
-#include "core/compiler/wasm_module.hpp"
+#include "core/compiler/linkage.hpp"
 #include "core/term/offsets.hpp"
 
 namespace clause {
-
-/// The functions that are compiled together, and so call each other directly.
-using UnitIndex = std::unordered_map<const Callable *, std::uint32_t>;
 
 class FunctionCompiler {
   public:
     static constexpr std::uint32_t kParameters = 5;
     static constexpr std::uint32_t kRegisterParameters = kParameters - 1;
+    /// Engines refuse larger functions, or take too long over them.
+    static constexpr std::size_t kMostInstructions = 80'000;
 
-    FunctionCompiler(wasm::Module &module, const UnitIndex &unit, const DecodedFunction &decoded,
-                     Variant variant);
+    FunctionCompiler(Linkage &linkage, const DecodedFunction &decoded, Variant variant);
     wasm::Code compile();
 
     /// The entry of a fun's body that takes the fun in place of what it captured.
-    static wasm::Code compile_closure_entry(const Function &function, wasm::Callee body);
+    static wasm::Code compile_closure_entry(Linkage &linkage, const Function &function);
+    static bool needs_closure_entry(const Function &function) {
+        return function.lambda != nullptr && function.lambda->captured != 0;
+    }
 
   private:
     using Sources = std::span<const Operand>;
     using Local = wasm::Local;
     using Scope = wasm::Scope;
     using Hint = wasm::Hint;
-
-    static std::uint32_t address(const volatile void *pointer) { return std::uintptr_t(pointer); }
+    using Link = Symbol::Kind;
 
     // function_compiler.cpp: blocks, jumps and operands.
     void dispatch_to_roots();
@@ -67,18 +67,29 @@ class FunctionCompiler {
         return lazy(address_temporaries_[index], wasm::Type::i32);
     }
     Local float_temporary() { return lazy(float_temporary_, wasm::Type::f64); }
-    wasm::Code &load_global(wasm::Access access, const void *variable) {
-        return code_.i32(0).memory(access, address(variable));
+    wasm::Code &load_global(wasm::Access access, std::uint32_t address) {
+        return code_.i32(0).memory(access, address);
     }
     wasm::Code &push_context();
     wasm::Code &push_heap();
     template <class Signature>
     wasm::Code &call_runtime(Signature *function) {
-        return code_.call(module_.import(function));
+        return code_.call(
+            linkage_.runtime_function(reinterpret_cast<AnyFunction>(function), wasm::signature_of(function)));
     }
-    const Op *op_of(const Instruction &instruction) const;
-    const Op *op_at(Label label) const {
-        return op_of(decoded_.instructions[decoded_.labels[label].position]);
+    std::size_t index_of(const Instruction &instruction) const {
+        return &instruction - decoded_.instructions.data();
+    }
+    const Instruction &at(Label label) const {
+        return decoded_.instructions[decoded_.labels[label].position];
+    }
+    wasm::Code &push(Symbol symbol);
+    wasm::Code &push(Link link, const Instruction &instruction) {
+        return push(Symbol(link, index_of(instruction)));
+    }
+    wasm::Code &call_linked(Link link, const Instruction &instruction);
+    std::uint8_t hint_of(const Instruction &instruction) const {
+        return linkage_.hint(decoded_, index_of(instruction));
     }
 
     // lower_calls.cpp
@@ -87,6 +98,7 @@ class FunctionCompiler {
     void find_callee(const Instruction &call);
     void invoke(const Instruction &call, bool is_tail);
     void invoke_and_check(const Instruction &call);
+    void return_if_failed(const Instruction &call);
     void lower_builtin_call(const Instruction &call);
     void lower_helper(const Instruction &instruction, Sources sources);
     void call_helper(const Instruction &instruction, Sources sources);
@@ -150,8 +162,8 @@ class FunctionCompiler {
     void match_short_utf8(const Operand &context, Scope done);
     void append_in_place(Sources sources, Scope done);
 
-    wasm::Module &module_;
-    const UnitIndex &unit_;
+    Linkage &linkage_;
+    const RuntimeLayout &layout_;
     const DecodedFunction &decoded_;
     const Function &function_;
     const Variant variant_;

@@ -4,7 +4,6 @@
 #include <cfloat>
 
 #include "core/compiler/function_compiler.hpp"
-#include "core/compiler/runtime_calls.hpp"
 #include "core/interpreter/op.hpp"
 #include "core/interpreter/operators.hpp"
 
@@ -30,7 +29,7 @@ void FunctionCompiler::lower_arithmetic(const Instruction &instruction, const Op
                                         const Operand &right) {
     const auto op = Operator(instruction.variant);
     const ValueType result = result_of(op, type(left), type(right));
-    const std::uint8_t seen = op_of(instruction)->hint;
+    const std::uint8_t seen = hint_of(instruction);
     const bool may_be_integers = (result.bits & ValueType::kInteger) != 0;
     const bool expects_floats =
         (result.bits & ValueType::kFloat) != 0 && (!may_be_integers || (seen & kSawFloat) != 0);

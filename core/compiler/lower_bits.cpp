@@ -4,7 +4,6 @@
 
 #include "core/bits/construct.hpp"
 #include "core/compiler/function_compiler.hpp"
-#include "core/compiler/runtime_calls.hpp"
 #include "core/interpreter/helpers.hpp"
 #include "core/term/bitstring.hpp"
 
@@ -205,7 +204,7 @@ void FunctionCompiler::append_in_place(Sources sources, Scope done) {
     push_low(target)
         .memory(i32_load, kObject + offsetof(Slice, owner))
         .memory(i32_load, kObject + offsetof(Holder, object));
-    code_.memory(i32_load, RuntimeLayout::kBlobCapacity).op(i32_gt_u).br_if(other, Hint::unlikely);
+    code_.memory(i32_load, layout_.blob_capacity).op(i32_gt_u).br_if(other, Hint::unlikely);
     const auto finish = [&](Word count) {
         code_.set(bits);
         push_low(target)

@@ -1,67 +1,59 @@
 // Entries, calls, returns and helpers.
 #include "core/builtin/registry.hpp"
 #include "core/compiler/function_compiler.hpp"
-#include "core/compiler/runtime_calls.hpp"
 #include "core/interpreter/helpers.hpp"
-#include "core/interpreter/machine.hpp"
-#include "core/interpreter/stack_word.hpp"
 #include "core/process/receive.hpp"
 
 namespace clause {
 
 using namespace wasm;
 
-namespace {
-
-constexpr std::uint32_t kCodeOffset = offsetof(Callable, code);
-
-}  // namespace
-
-Code FunctionCompiler::compile_closure_entry(const Function &function, Callee body) {
+Code FunctionCompiler::compile_closure_entry(Linkage &linkage, const Function &function) {
     Code code(kParameters);
     const auto parameter = [](std::uint32_t index) { return Local{1 + index}; };
     const std::uint32_t first = function.lambda->arity;
     const Local fun = code.new_local(Type::i32);
     first < kRegisterParameters ? code.get(parameter(first))
-                                : code.i32(0).memory(i64_load, address(&machine.x[first]));
+                                : code.i32(0).memory(i64_load, linkage.layout.x(first));
     code.op(i32_wrap).set(fun);
     for (std::uint32_t index = first; index < function.arity; ++index) {
         if (index >= kRegisterParameters) code.i32(0);
         code.get(fun).memory(i64_load, field_offset(1 + index - first));
         index < kRegisterParameters ? code.set(parameter(index))
-                                    : code.memory(i64_store, address(&machine.x[index]));
+                                    : code.memory(i64_store, linkage.layout.x(index));
     }
     for (std::uint32_t index = 0; index < kParameters; ++index) code.get({index});
-    code.call(body, true);
+    if (const std::optional<Callee> body = linkage.compiled_function(function)) code.call(*body, true);
     return code;
 }
 
 void FunctionCompiler::spill(std::size_t first, std::size_t end) {
     for (std::size_t index = first; index < end; ++index)
-        code_.i32(0).get(x(index)).memory(i64_store, address(&machine.x[index]));
+        code_.i32(0).get(x(index)).memory(i64_store, layout_.x(index));
 }
 
 void FunctionCompiler::reload(std::size_t first, std::size_t end) {
     for (std::size_t index = first; index < end; ++index)
-        load_global(i64_load, &machine.x[index]).set(x(index));
+        load_global(i64_load, layout_.x(index)).set(x(index));
 }
 
 void FunctionCompiler::enter_function() {
     const Scope ready = code_.block();
     const Scope pause = code_.block();
     code_.i32(0);
-    load_global(i32_load, &machine.fuel).i32(1, i32_sub).tee(address_temporary());
-    code_.memory(i32_store, address(&machine.fuel))
+    load_global(i32_load, layout_.fuel).i32(1, i32_sub).tee(address_temporary());
+    code_.memory(i32_store, layout_.fuel)
         .get(address_temporary())
         .i32(0, i32_lt_s)
         .br_if(pause, Hint::unlikely);
     if (decoded_.stack_words != 0) {
         code_.get(kStack).i32(decoded_.stack_words * sizeof(Term), i32_sub);
-        load_global(i32_load, &machine.stack_limit).op(i32_lt_u).br_if(pause, Hint::unlikely);
+        load_global(i32_load, layout_.stack_limit).op(i32_lt_u).br_if(pause, Hint::unlikely);
     }
     code_.br(ready).end();
     spill(0, function_.arity);
-    code_.get(kStack).i32(address(&function_));
+    code_.get(kStack);
+    push(Symbol(Link::function, 0));
     call_runtime(runtime_calls::pause_at_entry).op(i32_eqz).if_();
     code_.i64(Term::kNoneWord).op(return_).end();
     reload(0, function_.arity);
@@ -69,11 +61,8 @@ void FunctionCompiler::enter_function() {
 }
 
 void FunctionCompiler::push_return_address(Label label) {
-    code_.get(kStack)
-        .i32(sizeof(Term), i32_sub)
-        .tee(kStack)
-        .i64(return_address(op_at(label)).word())
-        .memory(i64_store, 0);
+    code_.get(kStack).i32(sizeof(Term), i32_sub).tee(kStack);
+    push(Link::return_address, at(label)).memory(i64_store, 0);
 }
 
 void FunctionCompiler::lower_call(const Instruction &call) {
@@ -88,7 +77,7 @@ void FunctionCompiler::lower_call(const Instruction &call) {
         code_.get(kStack).i32(sizeof(Term), i32_add).set(kStack);
     } else {
         if (variant_ == Variant::resume) {
-            code_.i32(0).get(kStack).memory(i32_store, address(&machine.frame_base));
+            code_.i32(0).get(kStack).memory(i32_store, layout_.frame_base);
         } else if (entry_stack_.exists()) {
             // The callee is to return to a frame that this activation has pushed.
             code_.get(kStack).get(entry_stack_).op(i32_ne).if_();
@@ -108,12 +97,9 @@ void FunctionCompiler::find_callee(const Instruction &call) {
     if (CallKind(call.variant) == CallKind::dynamic) {
         spill(0, call.number);
         if (call.helper == helpers::find_function) spill(kXRegisters, kXRegisters + 1);
-        push_context().i32(address(machine.x));
-        call_runtime(call.helper);
-        push_is_failure().if_(Hint::unlikely);
-        code_.get(kStack).get(term_temporary()).i32(address(op_of(call))).i32(address(call.blamed));
-        code_.i32(call.target == 0 ? 0 : address(op_at(call.target)));
-        call_runtime(runtime_calls::fail_call).op(return_).end();
+        push_context().i32(layout_.registers);
+        call_linked(Link::helper, call);
+        return_if_failed(call);
         code_.get(term_temporary()).op(i32_wrap).set(address_temporary());
         reload(0, kRegisterParameters);
         return;
@@ -146,18 +132,17 @@ void FunctionCompiler::invoke(const Instruction &call, bool is_tail) {
     for (std::size_t index = 0; index < kRegisterParameters; ++index)
         index < passed ? code_.get(x(index)) : code_.i64(0);
 
-    if (const auto member = unit_.find(call.callee); member != unit_.end()) {
-        code_.call({false, member->second}, is_tail);
-    } else if (is_direct && call.callee->role == Callable::Role::function &&
-               call.callee->code != call_unlinked) {
-        code_.call(module_.import(call.callee->code), is_tail);
+    if (const auto callee = is_direct ? linkage_.compiled_function(*call.callee) : std::nullopt) {
+        code_.call(*callee, is_tail);
     } else {
         const auto push_callee = [&]() -> Code & {
-            return is_direct ? code_.i32(address(call.callee)) : code_.get(address_temporary());
+            return is_direct ? push(Link::callee, call) : code_.get(address_temporary());
         };
         code_.i32(0);
-        push_callee().memory(i32_store, address(&machine.callee));
-        push_callee().memory(i32_load, kCodeOffset).call_indirect(module_.signature(call_unlinked), is_tail);
+        push_callee().memory(i32_store, layout_.callee);
+        push_callee()
+            .memory(i32_load, layout_.callable_code)
+            .call_indirect(linkage_.index_of(signature_of(call_unlinked)), is_tail);
     }
 }
 
@@ -165,9 +150,9 @@ void FunctionCompiler::invoke_and_check(const Instruction &call) {
     const auto move_limit = [this](Simple direction) {
         if (extra_depth_ == 0) return;
         code_.i32(0);
-        load_global(i32_load, &machine.stack_limit)
+        load_global(i32_load, layout_.stack_limit)
             .i32(extra_depth_, direction)
-            .memory(i32_store, address(&machine.stack_limit));
+            .memory(i32_store, layout_.stack_limit);
     };
     move_limit(i32_add);
     invoke(call, false);
@@ -179,6 +164,16 @@ void FunctionCompiler::invoke_and_check(const Instruction &call) {
 /// Keeps the Result in the first temporary.
 Code &FunctionCompiler::push_is_failure() {
     return code_.tee(term_temporary()).op(i32_wrap).i32(7, i32_and).i32(Header::kTag, i32_eq);
+}
+
+/// Takes the Result of a builtin, or of the helper of a dynamic call, and keeps it in the first temporary.
+void FunctionCompiler::return_if_failed(const Instruction &call) {
+    push_is_failure().if_(Hint::unlikely);
+    code_.get(kStack).get(term_temporary());
+    push(Link::op, call);
+    push(Link::blamed, call);
+    call.target == 0 ? code_.i32(0) : push(Link::op, at(call.target));
+    call_runtime(runtime_calls::fail_call).op(return_).end();
 }
 
 void FunctionCompiler::lower_builtin_call(const Instruction &call) {
@@ -198,17 +193,12 @@ void FunctionCompiler::lower_builtin_call(const Instruction &call) {
         encode_float().br(done).end();
     }
     spill(0, call.number);
-    push_context().tee(address_temporary()).get(kStack).memory(i32_store, RuntimeLayout::kStackTop);
-    code_.get(address_temporary()).i32(address(op_of(call))).memory(i32_store, RuntimeLayout::kPc);
-    code_.get(address_temporary()).i32(address(machine.x));
-    call_runtime(call.blamed->function);
-    push_is_failure().if_(Hint::unlikely);
-    code_.get(kStack)
-        .get(term_temporary())
-        .i32(address(op_of(call)))
-        .i32(address(call.blamed))
-        .i32(address(op_at(call.target)));
-    call_runtime(runtime_calls::fail_call).op(return_).end();
+    push_context().tee(address_temporary()).get(kStack).memory(i32_store, layout_.stack_top);
+    code_.get(address_temporary());
+    push(Link::op, call).memory(i32_store, layout_.pc);
+    code_.get(address_temporary()).i32(layout_.registers);
+    call_linked(Link::builtin_body, call);
+    return_if_failed(call);
     code_.get(term_temporary()).end();
     known_.forget_x();
     assign(Operand::x(0), is_square_root ? ValueType{ValueType::kFloat} : ValueType{});
@@ -252,7 +242,7 @@ void FunctionCompiler::call_helper(const Instruction &instruction, Sources sourc
     const bool fits = sources.size() <= kGatheredOperands;
     if (!fits) reserve_heap(sources.size());
     const auto push_operands = [&]() -> Code & {
-        return fits ? code_.i32(address(machine.operands)) : code_.get(heap_pointer_);
+        return fits ? code_.i32(layout_.operands) : code_.get(heap_pointer_);
     };
     for (std::size_t index = 0; index < sources.size(); ++index) {
         push_operands();
@@ -260,7 +250,7 @@ void FunctionCompiler::call_helper(const Instruction &instruction, Sources sourc
     }
     push_context();
     push_operands();
-    call_runtime(instruction.helper);
+    call_linked(Link::helper, instruction);
     if (Helper(instruction.variant) != Helper::never_fails) check_result(instruction);
 }
 
@@ -280,13 +270,14 @@ void FunctionCompiler::leave_at(const Instruction &instruction) {
     for (const Operand &source : decoded_.sources(instruction)) {
         if (source.kind == Operand::Kind::x) spill(source.value, source.value + 1);
     }
-    code_.get(kStack).i32(address(op_of(instruction)));
+    code_.get(kStack);
+    push(Link::op, instruction);
     call_runtime(runtime_calls::leave).op(return_);
 }
 
 void FunctionCompiler::lower_return() {
     if (known_.has_made_garbage) {
-        load_global(i32_load, &machine.fuel).i32(0, i32_le_s).if_(Hint::unlikely);
+        load_global(i32_load, layout_.fuel).i32(0, i32_le_s).if_(Hint::unlikely);
         spill(0, 1);
         code_.get(kStack);
         call_runtime(runtime_calls::pause_at_return).op(i32_eqz).if_();
@@ -310,14 +301,16 @@ void FunctionCompiler::finish_return() {
         code_.get(kStack).get(ascent_limit_).op(i32_gt_u).br_if(to_caller, Hint::unlikely);
     for (const Label point : points) {
         const bool is_certain = entry_stack_.exists() && point == points.back();
-        if (!is_certain)
-            code_.get(kStack).memory(i64_load, 0).i64(return_address(op_at(point)).word(), i64_eq).if_();
+        if (!is_certain) {
+            code_.get(kStack).memory(i64_load, 0);
+            push(Link::return_address, at(point)).op(i64_eq).if_();
+        }
         code_.get(kStack).i32(sizeof(Term), i32_add).set(kStack);
         restart_at(point, 1);
         if (!is_certain) code_.end();
     }
     code_.end();
-    if (variant_ == Variant::resume) code_.i32(0).get(kStack).memory(i32_store, address(&machine.frame_base));
+    if (variant_ == Variant::resume) code_.i32(0).get(kStack).memory(i32_store, layout_.frame_base);
     code_.get(x(0)).op(return_);
 }
 

@@ -1,8 +1,6 @@
 // Moving, reading and building terms.
 #include "core/compiler/function_compiler.hpp"
-#include "core/compiler/runtime_calls.hpp"
 #include "core/interpreter/helpers.hpp"
-#include "core/interpreter/op.hpp"
 #include "core/map/map.hpp"
 #include "core/term/bitstring.hpp"
 
@@ -87,13 +85,13 @@ void FunctionCompiler::reserve_heap(std::uint32_t words) {
     if (words == 0) return;
     const Local top = lazy(heap_pointer_, Type::i32);
     const Local context = address_temporary();
-    push_context().tee(context).memory(i32_load, RuntimeLayout::kHeapLimit);
-    code_.get(context).memory(i32_load, RuntimeLayout::kHeapTop).tee(top).op(i32_sub);
+    push_context().tee(context).memory(i32_load, layout_.heap_limit);
+    code_.get(context).memory(i32_load, layout_.heap_top).tee(top).op(i32_sub);
     code_.i32(words * sizeof(Word), i32_lt_u).if_(Hint::unlikely);
     code_.i32(words);
     call_runtime(runtime_calls::extend_heap).set(top);
     push_context().set(context).end();
-    code_.get(context).get(top).i32(words * sizeof(Word), i32_add).memory(i32_store, RuntimeLayout::kHeapTop);
+    code_.get(context).get(top).i32(words * sizeof(Word), i32_add).memory(i32_store, layout_.heap_top);
 }
 
 void FunctionCompiler::finish_object(Word tag, std::size_t words) {
@@ -134,8 +132,8 @@ void FunctionCompiler::lower_update_record(const Instruction &update, Sources so
     const Scope done = code_.block(Type::i64);
     if (update.variant != 0) {
         push_low(record).i32(kObject, i32_add);
-        push_context().memory(i32_load, RuntimeLayout::kNurseryStart).op(i32_sub).i32(3, i32_shr_u);
-        push_context().memory(i32_load, RuntimeLayout::kNurseryWords).op(i32_lt_u).if_(Hint::likely);
+        push_context().memory(i32_load, layout_.nursery_start).op(i32_sub).i32(3, i32_shr_u);
+        push_context().memory(i32_load, layout_.nursery_words).op(i32_lt_u).if_(Hint::likely);
         write_updates([&] { push_low(record); }, field_offset(0));
         push(record).br(done).end();
     }
@@ -205,8 +203,8 @@ void FunctionCompiler::lower_size(const Instruction &instruction, const Operand 
 void FunctionCompiler::lower_map_get(const Instruction &instruction, const Operand &map, const Operand &key) {
     const Scope found = code_.block(Type::i64);
     if (key.is_immediate()) {
-        // First look where the key was last time. The op keeps that index, for both tiers.
-        const std::uint8_t *hint = &op_of(instruction)->hint;
+        // First look where the key was last time.
+        const std::uint32_t hint = linkage_.hint_address(decoded_, index_of(instruction));
         const Local index = address_temporary();
         const Scope search = code_.block();
         push_low(map)
@@ -219,7 +217,7 @@ void FunctionCompiler::lower_map_get(const Instruction &instruction, const Opera
         code_.memory(i64_load, field_offset(0)).i64(key.value, i64_ne).br_if(search, Hint::unlikely);
         push_low(map).get(index).op(i32_add).memory(i64_load, field_offset(1)).br(found).end();
         push(map);
-        push(key).i32(address(hint));
+        push(key).i32(hint);
         call_runtime(helpers::find_and_hint);
     } else {
         push(map);

@@ -200,7 +200,7 @@ void FunctionCompiler::lower_order(const Instruction &test, const Operand &left,
     const bool fails_if_less = Relation(test.variant) == Relation::greater_or_equal;
     const Hint hint = hint_for(test.fail);
     const bool expects_floats =
-        (op_of(test)->hint & kSawFloat) != 0 && (type(left).bits & type(right).bits & kFloat) != 0;
+        (hint_of(test) & kSawFloat) != 0 && (type(left).bits & type(right).bits & kFloat) != 0;
     const Scope pass = code_.block();
     const Scope not_small = code_.block();
     const bool may_be_other =

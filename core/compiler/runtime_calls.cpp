@@ -3,11 +3,16 @@
 #include <limits>
 
 #include "core/builtin/registry.hpp"
+#include "core/image/precompiled.hpp"
 #include "core/interpreter/function_code.hpp"
 #include "core/interpreter/helpers.hpp"
 #include "core/interpreter/machine.hpp"
+#include "core/interpreter/operators.hpp"
 #include "core/interpreter/transfer.hpp"
+#include "core/map/map.hpp"
 #include "core/number/arithmetic.hpp"
+#include "core/process/receive.hpp"
+#include "core/term/compare.hpp"
 
 namespace clause {
 namespace {
@@ -86,4 +91,37 @@ double convert_to_float(Term number) {
 Term start_match(Term bitstring) { return helpers::new_match_context(machine.context->heap, bitstring); }
 
 }  // namespace runtime_calls
+
+// These are constants to the linker, so that they can be read from a runtime that is not running.
+const AnyFunction kRuntimeFunctions[] = {
+    reinterpret_cast<AnyFunction>(runtime_calls::leave),
+    reinterpret_cast<AnyFunction>(runtime_calls::fail_call),
+    reinterpret_cast<AnyFunction>(runtime_calls::pause_at_entry),
+    reinterpret_cast<AnyFunction>(runtime_calls::pause_at_return),
+    reinterpret_cast<AnyFunction>(runtime_calls::extend_heap),
+    reinterpret_cast<AnyFunction>(runtime_calls::box_float),
+    reinterpret_cast<AnyFunction>(runtime_calls::convert_to_float),
+    reinterpret_cast<AnyFunction>(runtime_calls::start_match),
+    reinterpret_cast<AnyFunction>(enter_unlinked),
+    reinterpret_cast<AnyFunction>(self_of),
+    reinterpret_cast<AnyFunction>(map_find),
+    reinterpret_cast<AnyFunction>(helpers::find_and_hint),
+    reinterpret_cast<AnyFunction>(compare_detail::exactly_equal_objects),
+    reinterpret_cast<AnyFunction>(compare_detail::equal_terms),
+    reinterpret_cast<AnyFunction>(compare_detail::compare_terms),
+    reinterpret_cast<AnyFunction>(add),
+    reinterpret_cast<AnyFunction>(subtract),
+    reinterpret_cast<AnyFunction>(multiply),
+    reinterpret_cast<AnyFunction>(divide),
+    reinterpret_cast<AnyFunction>(integer_divide),
+    reinterpret_cast<AnyFunction>(OperatorFunction{remainder}),
+    reinterpret_cast<AnyFunction>(bit_and),
+    reinterpret_cast<AnyFunction>(bit_or),
+    reinterpret_cast<AnyFunction>(bit_xor),
+    reinterpret_cast<AnyFunction>(shift_left),
+    reinterpret_cast<AnyFunction>(shift_right),
+};
+
+std::span<const AnyFunction> runtime_functions() { return kRuntimeFunctions; }
+
 }  // namespace clause

@@ -10,20 +10,11 @@
 
 namespace clause {
 
-/// Where compiled code finds the fields of the running Context, and of a blob.
-struct RuntimeLayout {
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Winvalid-offsetof"
-    static constexpr std::uint32_t kHeap = offsetof(Context, heap);
-    static constexpr std::uint32_t kHeapTop = kHeap + offsetof(Heap, top_);
-    static constexpr std::uint32_t kHeapLimit = kHeap + offsetof(Heap, limit_);
-    static constexpr std::uint32_t kNurseryStart = kHeap + offsetof(Heap, nursery_.start);
-    static constexpr std::uint32_t kNurseryWords = kHeap + offsetof(Heap, nursery_.words);
-    static constexpr std::uint32_t kStackTop = offsetof(Context, stack) + offsetof(Stack, top);
-    static constexpr std::uint32_t kPc = offsetof(Context, pc);
-    static constexpr std::uint32_t kBlobCapacity = offsetof(SharedObject, footprint_);
-#pragma clang diagnostic pop
-};
+using AnyFunction = void (*)();
+
+/// All that compiled code calls by name.
+std::span<const AnyFunction> runtime_functions();
+extern const AnyFunction kRuntimeFunctions[];  // NOLINT(*-dynamic-static-initializers)
 
 /// The depth of wasm calls is bounded through the Erlang stack: compiled code may add this many words to it
 /// before it has to unwind, and each is taken to cost this much of the engine's stack. A function with a

@@ -4,21 +4,22 @@
 #include <utility>
 
 #include "core/compiler/function_compiler.hpp"
+#include "core/compiler/wasm_module.hpp"
 #include "core/interpreter/function_code.hpp"
+#include "core/interpreter/op.hpp"
 
 namespace clause {
 namespace {
 
 /// About 1 MB of wasm. A browser's main thread refuses 8 MB.
 constexpr std::size_t kFullInstructions = 30'000;
-constexpr std::size_t kMostFunctionInstructions = 80'000;
 
 bool can_compile(Function &function) {
     if (function.builtin != nullptr) return false;
     prepare(function);
     FunctionCode &code = *function.decoded;
     // Compiled callers would go on calling a stub after a NIF has replaced it.
-    code.is_refused |= function.is_nif_stub || code.offsets.size() > kMostFunctionInstructions;
+    code.is_refused |= function.is_nif_stub || code.offsets.size() > FunctionCompiler::kMostInstructions;
     return !code.is_refused;
 }
 
@@ -30,6 +31,41 @@ std::string name_of(const Function &function, std::string_view suffix) {
         .append(std::to_string(function.arity))
         .append(suffix);
 }
+
+/// All is loaded already, so every symbol is a constant.
+class LiveLinkage final : public Linkage {
+  public:
+    LiveLinkage() : Linkage(RuntimeLayout().with_machine_at(std::uintptr_t(&machine))) {}
+
+    void push(wasm::Code &code, const DecodedFunction &decoded, Symbol symbol) override {
+        const Word value = symbol.resolve(decoded);
+        symbol.is_term() ? code.i64(value) : code.i32(value);
+    }
+    void call(wasm::Code &code, const DecodedFunction &decoded, Symbol symbol) override {
+        code.call(module.import(symbol.resolve(decoded), wasm::signature_of(BuiltinFunction())));
+    }
+    wasm::Callee runtime_function(AnyFunction function, const wasm::Signature &signature) override {
+        return module.import(std::uintptr_t(function), signature);
+    }
+    std::optional<wasm::Callee> compiled_function(const Callable &callee) override {
+        if (const auto member = members.find(&callee); member != members.end())
+            return {{false, member->second}};
+        if (callee.role != Callable::Role::function || callee.code == call_unlinked) return std::nullopt;
+        return module.import(std::uintptr_t(callee.code), wasm::signature_of(call_unlinked));
+    }
+    std::uint32_t index_of(const wasm::Signature &signature) override {
+        return module.definitions.index_of(signature);
+    }
+    std::uint8_t hint(const DecodedFunction &decoded, std::size_t index) override {
+        return op_of(decoded, index)->hint;
+    }
+    std::uint32_t hint_address(const DecodedFunction &decoded, std::size_t index) override {
+        return std::uintptr_t(&op_of(decoded, index)->hint);
+    }
+
+    wasm::Module module;
+    std::unordered_map<const Callable *, std::uint32_t> members;
+};
 
 }  // namespace
 
@@ -59,39 +95,39 @@ bool Unit::is_full() const { return instruction_count_ >= kFullInstructions; }
 bool Unit::install(CodeInstaller &installer) {
     const auto members = std::exchange(members_, {});
     instruction_count_ = 0;
-    UnitIndex index;
+    LiveLinkage linkage;
     for (const auto &member : members) {
-        if (member->has_entry) index.emplace(member->decoded.function, index.size());
+        if (member->has_entry) linkage.members.emplace(member->decoded.function, linkage.members.size());
     }
 
-    wasm::Module module;
     std::vector<CompiledCode *> links;
     const auto define = [&](const Function &function, std::string_view suffix, CompiledCode &link,
                             wasm::Code code) {
-        module.add_function(name_of(function, suffix), module.signature(call_unlinked), std::move(code));
+        linkage.module.definitions.add(name_of(function, suffix), wasm::signature_of(call_unlinked),
+                                       std::move(code));
         links.push_back(&link);
     };
     for (const auto &member : members) {
         Function &function = *member->decoded.function;
         if (member->has_entry)
             define(function, "", function.code,
-                   FunctionCompiler(module, index, member->decoded, Variant::entry).compile());
+                   FunctionCompiler(linkage, member->decoded, Variant::entry).compile());
     }
     for (const auto &member : members) {
         Function &function = *member->decoded.function;
         FunctionCode &code = *function.decoded;
         if (member->has_resume)
             define(function, " resumed", code.resume,
-                   FunctionCompiler(module, index, member->decoded, Variant::resume).compile());
-        if (member->has_entry && function.lambda != nullptr && function.lambda->captured != 0) {
+                   FunctionCompiler(linkage, member->decoded, Variant::resume).compile());
+        if (member->has_entry && FunctionCompiler::needs_closure_entry(function)) {
             define(function, " closure", code.closure,
-                   FunctionCompiler::compile_closure_entry(function, {false, index[&function]}));
+                   FunctionCompiler::compile_closure_entry(linkage, function));
         }
         std::ranges::move(member->decoded.attachments, std::back_inserter(code.attachments));
     }
     if (links.empty()) return true;
 
-    std::uintptr_t slot = installer.install(module.finish(), links.size());
+    std::uintptr_t slot = installer.install(linkage.module.finish(), links.size());
     if (slot == 0) {
         for (const auto &member : members) member->decoded.function->decoded->is_refused = true;
         return false;

@@ -66,7 +66,7 @@ Code &Code::br_table(std::span<const Scope> scopes, Scope otherwise) {
 
 Code &Code::call(Callee callee, bool is_tail) {
     const std::uint8_t opcode = is_tail ? 0x12 : 0x10;
-    if (callee.is_import) return with_index(opcode, callee.index);
+    if (callee.is_given) return with_index(opcode, callee.index);
     byte(opcode);
     own_calls_.push_back({std::uint32_t(bytes_.size()), callee.index});
     bytes_.add(kPaddedIndex);
@@ -77,10 +77,10 @@ Code &Code::call_indirect(std::uint32_t signature, bool is_tail) {
     return with_index(is_tail ? 0x13 : 0x11, signature).byte(0);
 }
 
-void Code::finish(std::uint32_t import_count, Bytes &bodies, Bytes &hints) {
+void Code::finish(std::uint32_t given_count, Bytes &bodies, Bytes &hints) {
     for (const Note call : own_calls_) {
         for (std::size_t part = 0; part < sizeof kPaddedIndex; ++part) {
-            bytes_[call.offset + part] |= (import_count + call.value) >> (7 * part) & 0x7F;
+            bytes_[call.offset + part] |= (given_count + call.value) >> (7 * part) & 0x7F;
         }
     }
     byte(0x0B);

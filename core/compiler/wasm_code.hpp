@@ -93,9 +93,10 @@ struct Scope {
     std::uint32_t depth = 0;
 };
 
-/// A function of the module: an import, or one that the module defines. The two are numbered apart.
+/// A function that the module imports or has already, or else one that is being defined. Those are numbered
+/// apart.
 struct Callee {
-    bool is_import;
+    bool is_given;
     std::uint32_t index;
 };
 
@@ -157,7 +158,7 @@ class Code {
     Code &call_indirect(std::uint32_t signature, bool is_tail);
 
     /// Appends the finished body to `bodies`, and its branch hints, with their count, to `hints`.
-    void finish(std::uint32_t import_count, Bytes &bodies, Bytes &hints);
+    void finish(std::uint32_t given_count, Bytes &bodies, Bytes &hints);
     std::size_t size() const { return bytes_.size(); }
 
   private:
@@ -182,7 +183,7 @@ class Code {
     Bytes bytes_;
     std::vector<Type> locals_;
     std::vector<Note> hints_;
-    std::vector<Note> own_calls_;  ///< Their indexes follow those of the imports, which are not yet counted.
+    std::vector<Note> own_calls_;  ///< Their indexes follow the given ones, which are not yet counted.
     std::uint32_t parameter_count_;
     std::uint32_t depth_ = 0;
 };

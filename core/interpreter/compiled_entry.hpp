@@ -10,7 +10,7 @@ namespace ops {
 struct Resume;
 }
 
-/// Whether functions get the ops that count their use and lead to compiled code.
+/// Whether code is compiled at run time.
 bool has_compiler();
 
 /// These count one use, compile if that makes it hot, and tell whether there is compiled code now.

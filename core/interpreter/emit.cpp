@@ -64,7 +64,7 @@ class Emitter {
         }
         const std::uint32_t entry = offset_of(decoded_.entry);
         code_.units.shrink_to_fit();
-        if (has_compiler()) code_.offsets = std::move(offsets_);
+        if (code_.has_enter_op) code_.offsets = std::move(offsets_);
         return entry;
     }
 
@@ -256,10 +256,10 @@ void Emitter::emit_instruction(const Instruction &instruction, Sources sources) 
 }
 
 void Emitter::emit_label(Label label) {
-    if (!has_compiler() || decoded_.function->builtin != nullptr) return;
+    if (!code_.has_enter_op) return;
     const Packed<Function *> function{decoded_.function};
     if (label == decoded_.entry) emit<Enter>(function);
-    if (const std::uint32_t index = decoded_.labels[label].resume_index; index != 0)
+    if (const std::uint32_t index = decoded_.labels[label].resume_index; index != 0 && code_.has_resume_ops)
         emit<Resume>(function, index);
 }
 

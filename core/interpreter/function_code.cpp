@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "core/image/precompiled.hpp"
 #include "core/interpreter/compiled_entry.hpp"
 #include "core/support/target.hpp"
 
@@ -30,9 +31,14 @@ void prepare(Function &function) {
     if (function.entry.load() != nullptr) return;
     DecodedFunction decoded = function.builtin != nullptr ? builtin_body(function) : decode(function);
     auto *code = new FunctionCode;
+    const ImageFunction *precompiled = kIsWasm ? claim_precompiled(decoded) : nullptr;
+    const bool may_be_compiled = has_compiler() && function.builtin == nullptr;
+    code->has_enter_op = may_be_compiled || precompiled != nullptr;
+    code->has_resume_ops = may_be_compiled || (precompiled != nullptr && precompiled->resume != 0);
     const std::uint32_t entry = emit_ops(decoded, *code);
     functions_by_address().emplace(code->units.data(), &function);
     code->former = std::exchange(function.decoded, code);
+    if (precompiled != nullptr) link_precompiled(*precompiled, decoded);
     function.entry.store(code->op_at(entry));
 }
 
@@ -46,6 +52,7 @@ Function::~Function() {
     if (decoded == nullptr) return;
     const Lock lock(code_mutex);
     forget_heat(*this);
+    if (kIsWasm) release_precompiled(owner);
     while (decoded != nullptr) {
         functions_by_address().erase(decoded->units.data());
         delete std::exchange(decoded, decoded->former);

@@ -21,8 +21,11 @@ struct FunctionCode {
     /// What the function had before a NIF replaced it. Processes may still be in there.
     FunctionCode *former = nullptr;
 
-    // The rest is used only where there is a compiler.
+    // The rest is used only where there is compiled code.
 
+    /// Whether it has the ops that count its use and lead to compiled code.
+    bool has_enter_op = false;
+    bool has_resume_ops = false;
     /// For each instruction of the decoded form, where its op is.
     std::vector<std::uint32_t> offsets;
     /// How often the interpreter has entered it, and has resumed it.

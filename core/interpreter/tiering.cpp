@@ -6,6 +6,7 @@
 
 #include "core/code/module.hpp"
 #include "core/compiler/unit.hpp"
+#include "core/image/precompiled.hpp"
 #include "core/interpreter/compiled_entry.hpp"
 #include "core/interpreter/function_code.hpp"
 #include "core/support/target.hpp"
@@ -74,6 +75,7 @@ void count_use(Function &function, std::uint32_t &heat) {
 void set_tier(Tier tier, CodeInstaller *installer) {
     tiering.tier = installer == nullptr ? Tier::interpreter : tier;
     tiering.installer = installer;
+    if (tier == Tier::interpreter) ignore_precompiled_code();
 }
 
 bool has_compiler() { return kIsWasm && tiering.tier != Tier::interpreter; }

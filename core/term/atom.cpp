@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "core/image/format.hpp"
 #include "core/memory/allocator.hpp"
 #include "core/support/target.hpp"
 
@@ -32,6 +33,7 @@ class AtomIndex {
     Atom intern(std::string_view text) {
         if (count_ == 0) {
             for (const std::string_view fixed : atom_table::kFixed) find_or_add(fixed);
+            if (kIsWasm) attached_image.for_each_atom([this](std::string_view name) { find_or_add(name); });
         }
         return find_or_add(text);
     }

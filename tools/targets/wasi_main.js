@@ -1,4 +1,5 @@
 // node wasi_main.js [ARGS]: runs dist/clause.wasm under node:wasi, with the whole file system open to it.
+// CLAUSE_WASM names another program.
 import { readFileSync } from "node:fs";
 import { WASI } from "node:wasi";
 import { inProject } from "./paths.js";
@@ -9,6 +10,6 @@ const wasi = new WASI({
   env: { ...process.env, PWD: process.cwd() },
   preopens: { "/": "/" },
 });
-const binary = readFileSync(inProject("dist/clause.wasm"));
+const binary = readFileSync(process.env.CLAUSE_WASM ?? inProject("dist/clause.wasm"));
 const { instance } = await WebAssembly.instantiate(binary, wasi.getImportObject());
 process.exit(wasi.start(instance));

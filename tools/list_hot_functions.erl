@@ -1,0 +1,73 @@
+%% Writes builtins/build/hot_functions.txt, from what the compiler finds hot under Node:
+%%
+%%     ./dev run tools/list_hot_functions.erl > builtins/build/hot_functions.txt
+-module(list_hot_functions).
+-behaviour(gen_server).
+-export([main/1, init/1, handle_call/3, handle_cast/2]).
+
+-type hot() :: {module(), atom(), arity(), Resumes :: boolean()}.
+
+-define(ROUNDS, 2000).
+-define(WORDS_PER_LINE, 6).
+
+-spec main([string()]) -> ok.
+main([]) ->
+    io:put_chars("# The functions of OTP that are compiled ahead of time; tools/list_hot_functions.erl writes this.\n"
+                 "# Those after \"with MODULE\" count if the archive has that module. + asks for a resume variant.\n"),
+    %% This file was compiled a moment ago, so the first list is kept to the modules that it is about.
+    serve(),
+    Always = hot([gen, gen_server, io, group, user_drv, prim_tty, erlang]),
+    use_libraries(),
+    [{ok, _, _} = compile:file(Source, [binary]) || Source <- filelib:wildcard("tests_native/programs/*.erl")],
+    print(init, Always),
+    print(compile, hot(erlang:loaded() -- [?MODULE]) -- Always).
+
+-spec serve() -> ok.
+serve() ->
+    {ok, Server} = gen_server:start_link(?MODULE, 0, []),
+    repeat(fun(N) -> gen_server:cast(Server, N), N = gen_server:call(Server, get), io:put_chars("") end).
+
+-spec use_libraries() -> ok.
+use_libraries() ->
+    repeat(fun(N) ->
+        Numbers = [rand:uniform(1000) || _ <- lists:seq(1, 20)],
+        Pairs = lists:zip(lists:sort(Numbers), lists:reverse(Numbers)),
+        Text = lists:flatten(io_lib:format("~s ~w ~8.2f ~p~n", ["Text", N, N / 3, Pairs])),
+        Binary = list_to_binary(Text),
+        [string:lexemes(string:trim(string:lowercase(Form)), " ,") || Form <- [Text, Binary]],
+        json:decode(iolist_to_binary(json:encode(#{text => Binary, numbers => Numbers}))),
+        base64:decode(base64:encode(Binary)),
+        gb_trees:to_list(gb_trees:from_orddict(orddict:from_list(lists:keysort(2, Pairs)))),
+        queue:out(lists:foldl(fun queue:in/2, queue:new(), lists:usort(Numbers)))
+    end).
+
+-spec repeat(fun((pos_integer()) -> term())) -> ok.
+repeat(Work) -> lists:foreach(Work, lists:seq(1, ?ROUNDS)).
+
+-spec hot([module()]) -> [hot()].
+hot(Modules) ->
+    lists:sort([{Module, Name, Arity, Resumes} || Module <- Modules, module_loaded(Module),
+                                                  {Name, Arity, Resumes} <- clause:compiled_functions(Module)]).
+
+-spec print(module(), [hot()]) -> ok.
+print(Condition, Functions) ->
+    io:format("with ~s~n", [Condition]),
+    Word = fun({_, Name, Arity, Resumes}) -> io_lib:format(" ~ts/~b~s", [Name, Arity, ["+" || Resumes]]) end,
+    Groups = maps:groups_from_list(fun(Function) -> element(1, Function) end, Word, Functions),
+    lists:foreach(fun({Module, Words}) -> print_lines(Module, Words) end, lists:sort(maps:to_list(Groups))).
+
+-spec print_lines(module(), [iodata()]) -> ok.
+print_lines(_, []) -> ok;
+print_lines(Module, Words) ->
+    {Line, Rest} = lists:split(min(?WORDS_PER_LINE, length(Words)), Words),
+    io:format("~s~ts~n", [Module, Line]),
+    print_lines(Module, Rest).
+
+-spec init(integer()) -> {ok, integer()}.
+init(State) -> {ok, State}.
+
+-spec handle_call(get, gen_server:from(), integer()) -> {reply, integer(), integer()}.
+handle_call(get, _, State) -> {reply, State, State}.
+
+-spec handle_cast(integer(), integer()) -> {noreply, integer()}.
+handle_cast(State, _) -> {noreply, State}.
