@@ -1,26 +1,29 @@
-%% Writes builtins/build/hot_functions.txt, from what the compiler finds hot under Node:
+%% Writes builtins/build/hot_functions.txt, from the calls that some typical work makes:
 %%
-%%     ./dev run tools/list_hot_functions.erl > builtins/build/hot_functions.txt
+%%     ./dev run --tier=counting tools/list_hot_functions.erl > builtins/build/hot_functions.txt
 -module(list_hot_functions).
 -behaviour(gen_server).
 -export([main/1, init/1, handle_call/3, handle_cast/2]).
 
--type hot() :: {module(), atom(), arity(), Resumes :: boolean()}.
+-type hot() :: {module(), atom(), arity()}.
 
 -define(ROUNDS, 2000).
+%% In instructions, of some thirty bytes each. Wasmtime compiles them all when it first sees a program.
+-define(SIZE_ALWAYS, 2500).
+-define(SIZE_WITH_COMPILER, 70000).
 -define(WORDS_PER_LINE, 6).
 
 -spec main([string()]) -> ok.
 main([]) ->
     io:put_chars("# The functions of OTP that are compiled ahead of time; tools/list_hot_functions.erl writes this.\n"
-                 "# Those after \"with MODULE\" count if the archive has that module. + asks for a resume variant.\n"),
+                 "# Those after \"with MODULE\" count if the archive has that module.\n"),
     %% This file was compiled a moment ago, so the first list is kept to the modules that it is about.
     serve(),
-    Always = hot([gen, gen_server, io, group, user_drv, prim_tty, erlang]),
+    Always = hottest([gen, gen_server, io, group, user_drv, prim_tty], ?SIZE_ALWAYS),
     use_libraries(),
     [{ok, _, _} = compile:file(Source, [binary]) || Source <- filelib:wildcard("tests_native/programs/*.erl")],
     print(init, Always),
-    print(compile, hot(erlang:loaded() -- [?MODULE]) -- Always).
+    print(compile, hottest(erlang:loaded() -- [?MODULE], ?SIZE_WITH_COMPILER) -- Always).
 
 -spec serve() -> ok.
 serve() ->
@@ -44,15 +47,22 @@ use_libraries() ->
 -spec repeat(fun((pos_integer()) -> term())) -> ok.
 repeat(Work) -> lists:foreach(Work, lists:seq(1, ?ROUNDS)).
 
--spec hot([module()]) -> [hot()].
-hot(Modules) ->
-    lists:sort([{Module, Name, Arity, Resumes} || Module <- Modules, module_loaded(Module),
-                                                  {Name, Arity, Resumes} <- clause:compiled_functions(Module)]).
+%% A call of a function is taken to run the square root of its instructions.
+-spec hottest([module()], pos_integer()) -> [hot()].
+hottest(Modules, Room) ->
+    Ranked = lists:sort([{-Calls / math:sqrt(Size), Size, {Module, Name, Arity}}
+                         || Module <- Modules, {Name, Arity, Calls, Size} <- clause:call_counts(Module),
+                            Calls >= ?ROUNDS div 10]),
+    lists:sort(take(Ranked, Room)).
+
+-spec take([{float(), pos_integer(), hot()}], integer()) -> [hot()].
+take([{_, Size, Function} | Rest], Room) when Room > 0 -> [Function | take(Rest, Room - Size)];
+take(_, _) -> [].
 
 -spec print(module(), [hot()]) -> ok.
 print(Condition, Functions) ->
     io:format("with ~s~n", [Condition]),
-    Word = fun({_, Name, Arity, Resumes}) -> io_lib:format(" ~ts/~b~s", [Name, Arity, ["+" || Resumes]]) end,
+    Word = fun({_, Name, Arity}) -> io_lib:format(" ~ts/~b", [Name, Arity]) end,
     Groups = maps:groups_from_list(fun(Function) -> element(1, Function) end, Word, Functions),
     lists:foreach(fun({Module, Words}) -> print_lines(Module, Words) end, lists:sort(maps:to_list(Groups))).
 

@@ -35,13 +35,17 @@ bool uses_floats(const DecodedFunction &decoded) {
     return std::ranges::any_of(decoded.operands, is_float);
 }
 
+bool waits(const DecodedFunction &decoded) {
+    return std::ranges::contains(decoded.instructions, Opcode::wait, &Instruction::opcode);
+}
+
 /// Whether it waits, recurses, or calls funs, which may do either or be interpreted.
 bool is_often_resumed(const DecodedFunction &decoded) {
-    return std::ranges::any_of(decoded.instructions, [&](const Instruction &instruction) {
-        return instruction.opcode == Opcode::wait ||
-               (instruction.opcode == Opcode::call && (instruction.callee == decoded.function ||
-                                                       CallKind(instruction.variant) != CallKind::direct));
-    });
+    const auto may_unwind = [&](const Instruction &call) {
+        return call.opcode == Opcode::call &&
+               (call.callee == decoded.function || CallKind(call.variant) != CallKind::direct);
+    };
+    return waits(decoded) || std::ranges::any_of(decoded.instructions, may_unwind);
 }
 
 class Chooser {
@@ -143,13 +147,13 @@ class Chooser {
         }
     }
 
-    /// `word` is as in "foldl/3+".
+    /// `word` is as in "foldl/3".
     void add_listed_function(std::string_view module, std::string_view word) {
         const std::size_t slash = word.rfind('/');
         unsigned arity = 0;
         std::from_chars(word.data() + slash + 1, word.data() + word.size(), arity);
         if (ChosenFunction *chosen = add(find(module, word.substr(0, slash), arity)))
-            chosen->resumes |= word.ends_with('+');
+            chosen->resumes |= waits(chosen->decoded);
     }
 
     const Archive &archive_;

@@ -87,17 +87,18 @@ Result compile_now(Heap &heap, Atom name) {
     return counts ? heap.tuple(Term::small(counts->compiled), Term::small(counts->refused)) : notsup();
 }
 
-/// {Name, Arity, HasResumeVariant} for each function of the module that runs as wasm now.
-Result compiled_functions(Heap &heap, Atom name) {
+/// {Name, Arity, Calls, Instructions} for each function of the module whose calls have been counted.
+Result call_counts(Heap &heap, Atom name) {
     const Module *module = current_module(name);
     if (module == nullptr) return badarg();
-    ListBuilder functions(heap);
+    ListBuilder counts(heap);
     for (const Function &function : module->functions) {
-        if (function.code == call_unlinked) continue;
-        functions.add(heap.tuple(function.name, Term::small(function.arity),
-                                 Term::boolean(function.decoded->resume != nullptr)));
+        const FunctionCode *code = function.entry.load() == nullptr ? nullptr : function.decoded;
+        if (code == nullptr || code->heat == 0) continue;
+        counts.add(heap.tuple(function.name, Term::small(function.arity), Term::small(code->heat),
+                              Term::small(code->offsets.size())));
     }
-    return functions.finish();
+    return counts.finish();
 }
 
 BuiltinTable control_builtins() {
@@ -115,7 +116,7 @@ BuiltinTable control_builtins() {
         bif<yield>("erlang", "yield"),
         bif<bump_reductions>("erlang", "bump_reductions"),
         bif<compile_now>("clause", "compile_module"),
-        bif<compiled_functions>("clause", "compiled_functions"),
+        bif<call_counts>("clause", "call_counts"),
     };
     return kEntries;
 }

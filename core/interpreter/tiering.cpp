@@ -62,6 +62,8 @@ void count_use(Function &function, std::uint32_t &heat) {
         if (function.decoded->is_refused) return;
         if (tiering.tier == Tier::compiled) {
             compile_module(*function.owner);
+        } else if (tiering.tier == Tier::counting) {
+            ++heat;
         } else if (++heat == kWarm) {
             tiering.warm.push_back(&function);
         } else if (heat >= kHot * (1 + tiering.unit_count / kUnitsPerStep)) {

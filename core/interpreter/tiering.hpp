@@ -13,6 +13,7 @@ enum class Tier : std::uint8_t {
     interpreter,  ///< Never compile.
     adaptive,     ///< Compile what is hot.
     compiled,     ///< Compile every function when it is first called.
+    counting,     ///< Never compile, but count calls, for tools/list_hot_functions.erl.
 };
 
 /// A host's means of making code at run time.
