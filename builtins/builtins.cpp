@@ -13,8 +13,8 @@ void register_families(BuiltinFamilies families) {
 void register_all_builtins() {
     for (const BuiltinFamilies folder :
          {binary_families(), code_families(), control_families(), ets_families(), io_families(),
-          number_families(), port_families(), process_families(), re_families(), system_families(),
-          term_families(), zlib_families()}) {
+          number_families(), port_families(), process_families(), system_families(), term_families(),
+          zlib_families()}) {
         register_families(folder);
     }
 #ifdef CLAUSE_LINKS_BUILD
@@ -22,6 +22,9 @@ void register_all_builtins() {
 #endif
 #ifdef CLAUSE_LINKS_CRYPTO
     register_families(crypto_families());
+#endif
+#ifdef CLAUSE_LINKS_RE
+    register_families(re_families());
 #endif
 #ifdef CLAUSE_LINKS_ZSTD
     register_families(zstd_families());

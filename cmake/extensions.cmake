@@ -16,6 +16,7 @@ function(clause_extension name library)
     set_property(SOURCE builtins/builtins.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${definition})
 endfunction()
 
+clause_extension(re pcre2)
 if("build" IN_LIST CLAUSE_EXTENSIONS AND NOT CLAUSE_TARGET STREQUAL "web")
     clause_extension(build clause_flags)
 endif()
