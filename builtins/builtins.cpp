@@ -12,9 +12,9 @@ void register_families(BuiltinFamilies families) {
 
 void register_all_builtins() {
     for (const BuiltinFamilies folder :
-         {binary_families(), code_families(), control_families(), ets_families(), io_families(),
-          number_families(), port_families(), process_families(), system_families(), term_families(),
-          zlib_families()}) {
+         {asn1_families(), binary_families(), code_families(), control_families(), ets_families(),
+          io_families(), number_families(), port_families(), process_families(), system_families(),
+          term_families(), zlib_families()}) {
         register_families(folder);
     }
 #ifdef CLAUSE_LINKS_BUILD

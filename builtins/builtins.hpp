@@ -10,6 +10,7 @@ namespace clause {
 /// Each folder of builtins names its families' tables in its tables.cpp.
 using BuiltinFamilies = std::span<BuiltinTable (*const)()>;
 
+BuiltinFamilies asn1_families();
 BuiltinFamilies binary_families();
 BuiltinFamilies code_families();
 BuiltinFamilies control_families();

@@ -21,6 +21,8 @@ class Decoder final : public TrapState {
     }
 
   private:
+    static constexpr std::size_t kDeepest = 512;  ///< As in OTP.
+
     /// A constructed value that is being read, and the state of the one around it.
     struct Parent {
         Term tag;
@@ -91,6 +93,7 @@ bool Decoder::read_value(Heap &heap) {
     Term tag = Term::nil();
     bool is_constructed = false;
     if (!read_tag(tag, is_constructed)) return false;
+    if (parents_.size() == kDeepest) return fail("unknown"_atom);
     const bool is_indefinite = bytes_[position_] == kMore;
     std::size_t length = 0;
     if (is_indefinite) {

@@ -8,6 +8,35 @@
 namespace clause::crypto {
 namespace {
 
+/// crypto.erl turns this answer into the error low_entropy.
+constexpr Term kLowEntropy = "false"_atom;
+
+/// A call of the generator costs as much as a kilobyte of its output, so small requests share one.
+class Reserve {
+  public:
+    static constexpr std::size_t kLargestRequest = 128;
+
+    /// What is handed out is wiped here.
+    Result take(Heap &heap, std::size_t size) {
+        if (left_ < size) {
+            discard();
+            if (RAND_bytes(bytes_, sizeof bytes_) <= 0) return kLowEntropy;
+            left_ = sizeof bytes_;
+        }
+        left_ -= size;
+        const Term taken = make_binary(heap, {bytes_ + left_, size});
+        OPENSSL_cleanse(bytes_ + left_, size);
+        return taken;
+    }
+    void discard() { OPENSSL_cleanse(bytes_, std::exchange(left_, 0)); }
+
+  private:
+    std::uint8_t bytes_[1024]{};
+    std::size_t left_ = 0;
+};
+
+CLAUSE_THREAD_LOCAL constinit Reserve reserve;
+
 struct Filling {
     std::uint8_t *output;
     bool is_random = true;
@@ -16,12 +45,13 @@ struct Filling {
         is_random = is_random && RAND_bytes(output + offset, int(count)) > 0;
         return kOk;
     }
-    /// crypto.erl turns `false` into the error low_entropy.
-    Result finish(Heap & /*heap*/, Term bytes) const { return is_random ? bytes : "false"_atom; }
+    Result finish(Heap & /*heap*/, Term bytes) const { return is_random ? bytes : kLowEntropy; }
 };
 
 Result strong_bytes(Context &context, std::int64_t size) {
     if (size < 0 || size > kMostBytes) return badarg();
+    if (std::size_t(size) <= Reserve::kLargestRequest && !is_fips_mode())
+        return reserve.take(context.heap, size);
     const NewBitstring bytes = allocate_binary(context.heap, size);
     TRY(bytes.term);
     return run_in_portions(context, Filling{bytes.data}, size, bytes.term);
@@ -37,7 +67,7 @@ BigNumber random_below(const BigNumber &limit) {
 
 Result strong_range(Heap &heap, Bytes limit) {
     const BigNumber number = random_below(number_from(limit));
-    return number ? make_number(heap, number.get()) : "false"_atom;
+    return number ? make_number(heap, number.get()) : kLowEntropy;
 }
 
 /// The numbers of rand_uniform/2 have their size in front, in this many bytes.
@@ -65,6 +95,7 @@ Result uniform(Heap &heap, Bytes from, Bytes to) {
 Result add_seed(Bytes seed) {
     if (seed.size() > kMostBytes) return badarg();
     charge_bytes(seed.size());
+    reserve.discard();
     RAND_seed(seed.data(), int(seed.size()));
     return kOk;
 }
