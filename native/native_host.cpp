@@ -17,6 +17,8 @@
 #include "core/scheduler/crew.hpp"
 #include "core/scheduler/lookout.hpp"
 #include "native/poller.hpp"
+#include "native/stream_room.hpp"
+#include "native/terminal.hpp"
 
 namespace clause {
 namespace {
@@ -68,12 +70,24 @@ void NativeHost::take_over_process() {
 
 int NativeHost::run_until_halt() {
     Lookout::start_supervisor();
-    return run_schedulers();
+    const int status = run_schedulers();
+    restore_terminal();
+    return status;
 }
 
 void NativeHost::watch_input(Descriptor stream) {
     const auto report = [](SharedObject *, Descriptor ready, Direction) { report_input(ready); };
     await_ready(stream, Direction::read, {report});
+}
+
+Outcome NativeHost::write_at_once(Descriptor stream, std::span<const std::uint8_t> bytes) {
+    const std::size_t size = take_room(stream, bytes.size());
+    return size == 0 ? HostError::eagain : PosixHost::write_at_once(stream, bytes.first(size));
+}
+
+void NativeHost::watch_room(Descriptor stream) {
+    const auto report = [](SharedObject *, Descriptor ready, Direction) { report_room(ready); };
+    await_ready(stream, Direction::write, {report});
 }
 
 HostError NativeHost::close(Descriptor file) {
@@ -104,6 +118,8 @@ HostError NativeHost::terminal_size(Descriptor stream, TerminalSize &size) {
     return HostError::none;
 }
 
+HostError NativeHost::set_terminal_mode(TerminalMode mode) { return switch_terminal(mode); }
+
 void NativeHost::set_signal_action(OsSignal signal, SignalAction action) {
     struct sigaction handling{};
     handling.sa_flags = SA_RESTART;
@@ -119,6 +135,7 @@ void NativeHost::set_signal_action(OsSignal signal, SignalAction action) {
             break;
     }
     sigaction(kSignalNumbers[int(signal)], &handling, nullptr);
+    guard_terminal_against(kSignalNumbers[int(signal)]);
 }
 
 HostError NativeHost::set_permissions(const char *path, std::uint32_t mode) {

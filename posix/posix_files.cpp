@@ -21,17 +21,6 @@ bool are_named(const auto *...paths) {
     return ((*paths != '\0') && ...);
 }
 
-/// A descriptor that cannot be polled counts as ready, so that using it shows what is wrong.
-bool is_ready(Descriptor file, short event, int timeout_milliseconds) {
-    pollfd request{file, event, 0};
-    return poll(&request, 1, timeout_milliseconds) != 0;
-}
-
-bool is_regular(Descriptor file) {
-    struct stat facts{};
-    return fstat(file, &facts) == 0 && S_ISREG(facts.st_mode);
-}
-
 FileType type_of(mode_t mode) {
     if (S_ISREG(mode)) return FileType::regular;
     if (S_ISDIR(mode)) return FileType::directory;
@@ -86,6 +75,16 @@ HostError last_error() {
     }
 }
 
+bool is_ready(Descriptor file, short event, int timeout_milliseconds) {
+    pollfd request{file, event, 0};
+    return poll(&request, 1, timeout_milliseconds) != 0;
+}
+
+bool is_regular(Descriptor file) {
+    struct stat facts{};
+    return fstat(file, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
 Outcome PosixFiles::open(const char *path, unsigned flags) {
     const int file = are_named(path) ? ::open(path, posix_flags(flags), 0666) : -1;
     if (file < 0) return last_error();
@@ -109,10 +108,14 @@ Outcome PosixFiles::read(Descriptor file, std::span<std::uint8_t> buffer, std::i
 Outcome PosixFiles::write(Descriptor file, std::span<const std::uint8_t> bytes, std::int64_t offset) {
     if (offset != kAtPosition) return outcome_of(pwrite(file, bytes.data(), bytes.size(), offset));
     while (true) {
-        const Outcome written = outcome_of(::write(file, bytes.data(), bytes.size()));
+        const Outcome written = PosixFiles::write_at_once(file, bytes);
         if (written.error() != HostError::eagain) return written;
         is_ready(file, POLLOUT, -1);
     }
+}
+
+Outcome PosixFiles::write_at_once(Descriptor stream, std::span<const std::uint8_t> bytes) {
+    return outcome_of(::write(stream, bytes.data(), bytes.size()));
 }
 
 Outcome PosixFiles::seek(Descriptor file, std::int64_t offset, Whence whence) {

@@ -17,12 +17,19 @@ HostError last_error();
 /// For a call that gives -1 and sets errno when it fails.
 inline HostError error_of(int result) { return result < 0 ? last_error() : HostError::none; }
 
+/// A descriptor that cannot be polled counts as ready, so that using it shows what is wrong.
+bool is_ready(Descriptor file, short event, int timeout_milliseconds);
+
+bool is_regular(Descriptor file);
+
 class PosixFiles : public Host {
   public:
     Outcome open(const char *path, unsigned flags) override;
     HostError close(Descriptor file) override;
     Outcome read(Descriptor file, std::span<std::uint8_t> buffer, std::int64_t offset) override;
     Outcome write(Descriptor file, std::span<const std::uint8_t> bytes, std::int64_t offset) override;
+    /// It does wait if the stream is in blocking mode.
+    Outcome write_at_once(Descriptor stream, std::span<const std::uint8_t> bytes) override;
     Outcome seek(Descriptor file, std::int64_t offset, Whence whence) override;
     HostError truncate(Descriptor file, std::int64_t size) override;
     HostError allocate(Descriptor file, std::int64_t offset, std::int64_t size) override;

@@ -10,7 +10,7 @@ namespace clause {
 /// What an operation does with a file that is not regular.
 enum class Streams : std::uint8_t {
     may_block,
-    park,  ///< It parks the process while there is no input, so it needs no pool.
+    park,  ///< It parks the process while the stream is not ready, so it needs no pool.
 };
 
 bool may_block(Context &context, Term subject, Streams streams);

@@ -40,8 +40,10 @@ Atom access_name(std::int64_t access) {
 
 Term File::adopt(Heap &heap, FileSystem &files, Descriptor descriptor, Pid owner) {
     auto *file = new File(files, descriptor, owner);
-    if (FileStatus status{}; kHasThreads && files.status_of_open(descriptor, status) == HostError::none)
-        file->is_regular_ = status.type() == FileType::regular;
+    if (FileStatus status{}; files.status_of_open(descriptor, status) == HostError::none) {
+        file->type_ = status.type();
+        file->size_at_opening_ = status.size;
+    }
     call_at_exit(owner, close_files_of);
     const Lock lock(open_files_mutex);
     open_files.push_back(file);

@@ -19,8 +19,9 @@ class File final : public ResourceOf<File> {
     HostError close();
     /// Wakes the owner when there is something to read.
     void await_input();
-    /// Only where there are threads.
-    bool is_regular() const { return is_regular_; }
+    FileType type() const { return type_; }
+    bool is_regular() const { return type_ == FileType::regular; }
+    std::int64_t size_at_opening() const { return size_at_opening_; }
 
     /// Held while the pool works on the file, so that the owner's end does not close it meanwhile.
     Mutex in_use;
@@ -36,7 +37,8 @@ class File final : public ResourceOf<File> {
     FileSystem &files_;
     Atomic<Descriptor> descriptor_;
     Pid owner_;
-    bool is_regular_ = false;
+    FileType type_ = FileType::other;
+    std::int64_t size_at_opening_ = 0;
 };
 
 /// What prim_file:internal_name2native/1 gave, without its NUL.

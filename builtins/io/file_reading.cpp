@@ -121,16 +121,15 @@ Result read_indirect(Context &context, Term handle, Int64 offset, Int64 most) {
 
 Result read_to_end(Context &context, Term handle) {
     File &file = *File::from(handle);
-    FileStatus status{};
-    file.files().status_of_open(file.descriptor(), status);
-    if (status.type() == FileType::directory || status.size >= kMostBytes) {
+    const std::int64_t size = file.size_at_opening();
+    if (file.type() == FileType::directory || size >= kMostBytes) {
         file.close();
-        return make_reply(context.heap, status.size >= kMostBytes ? HostError::enomem : HostError::eisdir);
+        return make_reply(context.heap, size >= kMostBytes ? HostError::enomem : HostError::eisdir);
     }
     // The size is only a hint: streams and the files of /proc have none. One byte more shows the end.
     return begin(context, handle,
                  new Reading(Reading::Purpose::whole_file, FileSystem::kAtPosition, kMostBytes),
-                 status.size > 0 ? status.size + 1 : kStreamBytes);
+                 size > 0 ? size + 1 : kStreamBytes);
 }
 
 /// In the pool it only opens a stream, and gives that.

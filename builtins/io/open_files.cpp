@@ -1,8 +1,10 @@
 // prim_file's operations on open files, but for reading.
 #include "builtins/io/blocking.hpp"
+#include "builtins/io/streams.hpp"
 #include "builtins/io/tables.hpp"
 #include "core/host/host.hpp"
 #include "core/process/process.hpp"
+#include "core/scheduler/clock.hpp"
 
 namespace clause {
 namespace {
@@ -28,20 +30,35 @@ unsigned flags_for(List modes) {
 
 HostError check_type(File &file, List modes) {
     if (is_member("skip_type_check"_atom, modes)) return HostError::none;
-    FileStatus status{};
-    file.files().status_of_open(file.descriptor(), status);
-    const bool is_directory = status.type() == FileType::directory;
+    const bool is_directory = file.type() == FileType::directory;
     if (is_directory == is_member("directory"_atom, modes)) return HostError::none;
     return is_directory ? HostError::eisdir : HostError::enotdir;
 }
 
-Result open_file(Context &context, const Path &path, List modes) {
+/// A host without threads cannot wait for a named pipe to get a reader, so it is asked again and again.
+struct Retry final : TrapState {
+    static constexpr std::int64_t kPause = 10 * kNanosecondsPerMillisecond;
+
+    explicit Retry(Pid process) {
+        timer.start_after(kPause, [](Word number) { wake(Pid::from_number(number)); }, process.number());
+    }
+    ~Retry() override { timer.reset(); }
+
+    Timer timer;
+};
+
+Result open_file(Context &context, Bytes name, List modes) {
     Heap &heap = context.heap;
+    const Path path{locate(name_in(name))};
     const unsigned flags = flags_for(modes);
     if ((flags & open_flags::kWrite) != 0 && is_member("directory"_atom, modes)) {
         return make_reply(heap, HostError::einval);
     }
     const Outcome opened = path.files->open(path.name(), flags);
+    if (!kHasThreads && opened.error() == HostError::eagain) {
+        context.set_trap_state(new Retry(caller_of(context)));
+        return park<open_file>(context, name.term, modes);
+    }
     if (opened.failed()) return make_reply(heap, opened.error());
     const Term handle = File::adopt(heap, *path.files, Descriptor(opened.value()), caller_of(context));
     File &file = *File::from(handle);
@@ -67,8 +84,10 @@ Result write_at(Heap &heap, File &file, std::int64_t offset, Term iovec) {
     return error ? make_reply(heap, *error) : badarg();
 }
 
-Result write_file(Heap &heap, File &file, Term iovec) {
-    return write_at(heap, file, FileSystem::kAtPosition, iovec);
+Result write_file(Context &context, File &file, Term iovec) {
+    if (file.is_open() && !file.is_regular() && &file.files() == &host())
+        return write_stream(context, file.descriptor(), iovec);
+    return write_at(context.heap, file, FileSystem::kAtPosition, iovec);
 }
 
 Result write_file_at(Heap &heap, File &file, Int64 offset, Term iovec) {
@@ -135,7 +154,7 @@ BuiltinTable open_file_builtins() {
         nif<adopt_descriptor>("prim_file", "file_desc_to_ref_nif"),
         blocking_nif<close_file>("close_nif"),
         blocking_nif<close_file>("delayed_close_nif"),
-        blocking_nif<write_file>("write_nif"),
+        blocking_nif<write_file, Streams::park>("write_nif"),
         blocking_nif<write_file_at>("pwrite_nif"),
         nif<seek>("prim_file", "seek_nif"),
         blocking_nif<sync_file>("sync_nif"),

@@ -5,6 +5,7 @@
 namespace clause {
 
 BuiltinTable buffer_builtins();
+BuiltinTable capability_builtins();
 BuiltinTable file_name_builtins();
 BuiltinTable file_path_builtins();
 BuiltinTable file_read_builtins();

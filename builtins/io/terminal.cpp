@@ -1,20 +1,19 @@
-// prim_tty: the standard streams. The terminal stays in line mode and has no terminfo, so OTP starts its
-// plain shell. Text is UTF-8 whatever the locale, as two of the three hosts have none.
+// prim_tty: the standard streams and the terminal's mode. Text is UTF-8 whatever the locale, as two of the
+// three hosts have none. Also what clause_break needs, since it works while prim_tty's processes stand still.
 #include <algorithm>
 
 #include "builtins/io/file.hpp"
+#include "builtins/io/streams.hpp"
 #include "builtins/io/tables.hpp"
+#include "core/boot/emulator_flags.hpp"
 #include "core/host/host.hpp"
-#include "core/host/input.hpp"
+#include "core/host/os_signals.hpp"
 #include "core/map/map.hpp"
 #include "core/process/process.hpp"
-#include "core/scheduler/scheduler.hpp"
 
 namespace clause {
 namespace {
 
-/// What a shell reports of a program that SIGPIPE ended.
-constexpr int kBrokenPipeStatus = 141;
 constexpr std::int64_t kLargestRead = 1 << 14;
 
 /// Standard input, and one of the two outputs.
@@ -59,14 +58,40 @@ Result is_terminal(Term name) {
     return stream ? Term::boolean(host().is_terminal(*stream)) : badarg();
 }
 
+/// The break menu needs the code server, which runs by the time that standard output is opened.
+void handle_interrupts() {
+    if (emulator_flags.interrupt == Interrupt::ends_program) return;
+    const bool is_ignored = emulator_flags.interrupt == Interrupt::is_ignored;
+    host().set_signal_action(OsSignal::sigint, is_ignored ? SignalAction::ignore : SignalAction::report);
+}
+
 Result create(Heap &heap, Atom name) {
     const std::optional<Descriptor> stream = stream_named(name);
+    if (stream == kStandardOutput) handle_interrupts();
     return stream ? make_ok(heap, heap.adopt_resource(*new Terminal(*stream))) : badarg();
 }
 
-Result set_mode(Heap &heap, Terminal & /*terminal*/, Map options) {
+/// What prim_tty last asked for.
+Atomic<bool> wants_keys;
+
+HostError set_key_mode(bool is_on) {
+    if (!is_on) return host().set_terminal_mode(TerminalMode::lines);
+    const bool takes_interrupt = emulator_flags.interrupt == Interrupt::reaches_shell;
+    return host().set_terminal_mode(takes_interrupt ? TerminalMode::all_keys : TerminalMode::keys);
+}
+
+Result set_mode(Heap &heap, Terminal &terminal, Map options) {
+    if (terminal.output != kStandardOutput) return "ok"_atom;
     const bool is_raw = map_find(options, "input"_atom) == "raw"_atom;
-    return make_reply(heap, is_raw ? HostError::enotsup : HostError::none);
+    const bool is_set = set_key_mode(is_raw) == HostError::none;
+    wants_keys.store(is_raw && is_set);
+    return make_reply(heap, is_raw && !is_set ? HostError::enotsup : HostError::none);
+}
+
+Result is_open(Terminal & /*terminal*/, Term name) {
+    const std::optional<Descriptor> stream = stream_named(name);
+    FileStatus status{};
+    return stream ? Term::boolean(host().status_of_open(*stream, status) == HostError::none) : badarg();
 }
 
 bool is_unicode(Terminal & /*terminal*/) { return true; }
@@ -95,14 +120,8 @@ Result read_input(Heap &heap, Terminal &terminal, Term /*tag*/, std::int64_t wan
     return make_ok(heap, make_binary(heap, {buffer, std::size_t(count.value())}));
 }
 
-Result write_output(Heap &heap, Terminal &terminal, Term iovec) {
-    const std::optional<HostError> error =
-        write_iovec(heap, host(), terminal.output, iovec, FileSystem::kAtPosition);
-    if (!error) return badarg();
-    // Nobody reads any more, as in `clause FILE | head`. OTP would go on to a cascade of crash reports.
-    const bool is_abandoned = *error == HostError::epipe || *error == HostError::econnreset;
-    if (is_abandoned && terminal.output == kStandardOutput) halt(kBrokenPipeStatus);
-    return make_reply(heap, *error);
+Result write_output(Context &context, Terminal &terminal, Term iovec) {
+    return write_stream(context, terminal.output, iovec);
 }
 
 Result window_size(Heap &heap, Terminal &terminal) {
@@ -112,37 +131,41 @@ Result window_size(Heap &heap, Terminal &terminal) {
     return make_ok(heap, heap.tuple(Term::small(size.columns), Term::small(size.rows)));
 }
 
-bool is_printable(std::int64_t character) { return character >= ' ' && character < 0x7F; }
+Atom enter_break() {
+    set_key_mode(false);
+    return "ok"_atom;
+}
 
-/// prim_tty then works the width out by itself.
-Result width_unknown(Heap &heap, Term /*text*/) { return make_reply(heap, HostError::enotsup); }
+Atom leave_break() {
+    set_key_mode(wants_keys.load());
+    end_break();
+    return "ok"_atom;
+}
 
-Result set_up_terminfo(Heap &heap) { return make_reply(heap, HostError::enotsup); }
+Result print_in_break(Context &context, Term iodata) {
+    return write_stream(context, kStandardOutput, iodata);
+}
 
-Term missing_number(Term /*capability*/) { return Term::small(-1); }
-
-bool missing_capability(Term /*capability*/) { return false; }
+/// The first byte of what is typed; the rest of the line is dropped.
+Result read_choice(Context &context) {
+    std::uint8_t line[64];
+    const Outcome count = host().read(kStandardInput, line, FileSystem::kAtPosition);
+    if (count.error() != HostError::eagain) return count.value() > 0 ? Term::small(line[0]) : "eof"_atom;
+    wake_when_ready(context, kStandardInput, Readiness::input);
+    return park<read_choice>(context);
+}
 
 }  // namespace
 
 BuiltinTable terminal_builtins() {
     static constexpr BuiltinEntry kTable[] = {
-        nif<is_terminal>("prim_tty", "isatty"),
-        nif<create>("prim_tty", "tty_create"),
-        nif<set_mode>("prim_tty", "tty_init"),
-        nif<is_unicode>("prim_tty", "setlocale"),
-        nif<encoding>("prim_tty", "tty_encoding"),
-        nif<select_input>("prim_tty", "tty_select"),
-        nif<read_input>("prim_tty", "read_nif"),
-        nif<write_output>("prim_tty", "write_nif"),
-        nif<window_size>("prim_tty", "tty_window_size"),
-        nif<is_printable>("prim_tty", "isprint"),
-        nif<width_unknown>("prim_tty", "wcwidth"),
-        nif<width_unknown>("prim_tty", "wcswidth"),
-        nif<set_up_terminfo>("prim_tty", "setupterm_nif"),
-        nif<missing_number>("prim_tty", "tigetnum_nif"),
-        nif<missing_capability>("prim_tty", "tigetflag_nif"),
-        nif<missing_capability>("prim_tty", "tigetstr_nif"),
+        nif<is_terminal>("prim_tty", "isatty"),          nif<create>("prim_tty", "tty_create"),
+        nif<set_mode>("prim_tty", "tty_init"),           nif<is_unicode>("prim_tty", "setlocale"),
+        nif<encoding>("prim_tty", "tty_encoding"),       nif<select_input>("prim_tty", "tty_select"),
+        nif<read_input>("prim_tty", "read_nif"),         nif<write_output>("prim_tty", "write_nif"),
+        nif<window_size>("prim_tty", "tty_window_size"), nif<is_open>("prim_tty", "tty_is_open"),
+        nif<enter_break>("clause_break", "enter"),       nif<leave_break>("clause_break", "leave"),
+        nif<print_in_break>("clause_break", "print"),    nif<read_choice>("clause_break", "read_choice"),
     };
     return kTable;
 }

@@ -101,10 +101,6 @@ constexpr BuiltinEntry kEntries[] = {
     missing_bif("erl_ddll", "try_unload", 2),
 
     // The raw terminal and terminfo.
-    missing_nif("prim_tty", "sizeof_wchar", 0),
-    missing_nif("prim_tty", "tinfo_nif", 0),
-    missing_nif("prim_tty", "tputs_nif", 2),
-    missing_nif("prim_tty", "tty_is_open", 2),
 
     // Zstandard.
     missing_nif("zstd", "compress_close_nif", 1),

@@ -7,6 +7,7 @@
 #include "core/code/loader.hpp"
 #include "core/host/host.hpp"
 #include "core/host/mounts.hpp"
+#include "core/host/os_signals.hpp"
 #include "core/memory/allocator.hpp"
 #include "core/port/program_port.hpp"
 #include "core/process/process.hpp"
@@ -38,6 +39,8 @@ It starts at main/1, which gets the ARGs, or else at main/0 or start/0.
   -config FILE               read application settings from FILE.config
   -APPLICATION KEY VALUE     set one application setting
   -extra ARG...              leave the rest to init:get_plain_arguments/0
+  +Bc, +Bd, +Bi              let ^C interrupt the shell, end the program (as it does a script), or do
+                             nothing; by default it opens the break menu
   +S COUNT[:ONLINE]          the scheduler threads of the native build; by default one per core
   --tier=TIER                interpreter, adaptive (compile hot code; the default) or compiled;
                              code is compiled only under JavaScript
@@ -154,8 +157,7 @@ std::optional<int> boot(const BootSettings &settings) {
         return complain("the library archive is damaged", kInternalErrorStatus);
     if (const std::string error = preload_modules(); !error.empty())
         return complain(error, kInternalErrorStatus);
-    // The kernel answers it by stopping in good order.
-    host().set_signal_action(OsSignal::sigterm, SignalAction::report);
+    handle_default_signals();
     spawn_first_processes(line);
     open_forker_port();
     return std::nullopt;

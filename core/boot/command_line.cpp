@@ -80,6 +80,7 @@ void CommandLine::add(Words words) {
         std::string word = take_word();
         if (is_script(word)) {
             script = std::move(word);
+            if (emulator.interrupt == Interrupt::opens_menu) emulator.interrupt = Interrupt::ends_program;
             take_rest(script_arguments_);
         } else if (word.starts_with('+')) {
             read_emulator_flag(word);
@@ -165,6 +166,11 @@ void CommandLine::read_emulator_flag(std::string_view flag) {
         request = Request::version;
     } else if (name.starts_with("fn")) {
         emulator.has_latin1_names = name == "fnl";
+    } else if (name.starts_with('B')) {
+        refuse_unless(is_one_of(value, {"", "c", "d", "i"}));
+        emulator.interrupt = value == "c"   ? Interrupt::reaches_shell
+                             : value == "i" ? Interrupt::is_ignored
+                                            : Interrupt::ends_program;
     } else if (name == "pc") {
         refuse_unless(is_one_of(value, {"latin1", "unicode"}));
         emulator.prints_unicode = value == "unicode";

@@ -7,7 +7,11 @@ namespace clause {
 
 enum class WarningLevel : std::uint8_t { error, warning, info };
 
+/// What ^C does.
+enum class Interrupt : std::uint8_t { opens_menu, reaches_shell, ends_program, is_ignored };
+
 struct EmulatorFlags {
+    Interrupt interrupt = Interrupt::opens_menu;         ///< +B
     bool has_latin1_names = false;                       ///< +fnl: of files, and in the environment.
     bool prints_unicode = false;                         ///< +pc unicode
     WarningLevel warning_level = WarningLevel::warning;  ///< +W

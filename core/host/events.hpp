@@ -9,6 +9,9 @@ namespace clause {
 /// Answers Host::watch_input.
 void report_input(Descriptor stream);
 
+/// Answers Host::watch_room.
+void report_room(Descriptor stream);
+
 void report_signal(OsSignal signal);
 
 }  // namespace clause

@@ -60,7 +60,8 @@ class FileSystem {
     // NOLINTBEGIN(*-named-parameter, *-unused-parameters)
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wunused-parameter"
-    /// Gives a descriptor. A directory may be opened for reading.
+    /// Gives a descriptor. A directory may be opened for reading. A host that must not wait for the other end
+    /// of a named pipe answers eagain.
     virtual Outcome open(const char *path, unsigned flags) { return HostError::enoent; }
     virtual HostError close(Descriptor file) { return HostError::ebadf; }
     /// Both give the number of bytes, which may be fewer than asked for. Reading 0 is the end of the file.

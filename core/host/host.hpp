@@ -14,7 +14,7 @@ namespace clause {
 #define CLAUSE_SIGNALS(X) \
     X(sighup, SIGHUP) X(sigquit, SIGQUIT) X(sigabrt, SIGABRT) X(sigalrm, SIGALRM) X(sigterm, SIGTERM) \
     X(sigusr1, SIGUSR1) X(sigusr2, SIGUSR2) X(sigchld, SIGCHLD) X(sigstop, SIGSTOP) X(sigtstp, SIGTSTP) \
-    X(sigcont, SIGCONT) X(sigwinch, SIGWINCH)
+    X(sigcont, SIGCONT) X(sigwinch, SIGWINCH) X(sigint, SIGINT)
 // clang-format on
 
 enum class OsSignal : std::uint8_t {
@@ -42,7 +42,13 @@ struct TerminalSize {
     std::int32_t rows;
 };
 
-/// Its file system has the three standard descriptors open. Writing to those never answers eagain.
+enum class TerminalMode : std::uint8_t {
+    lines,     ///< As the terminal was found.
+    keys,      ///< No echo, no editing, and no translation of line ends either way.
+    all_keys,  ///< The same, and ^C is input rather than a signal.
+};
+
+/// Its file system has the three standard descriptors open. `write` to those never answers eagain.
 class Host : public FileSystem {
   public:
     /// From any origin; never goes back.
@@ -59,9 +65,18 @@ class Host : public FileSystem {
 
     /// Asks for one call of report_input, once reading `stream` would give data, the end or an error.
     virtual void watch_input(Descriptor stream) = 0;
+    /// Writes as much as a stream takes without waiting. If that is nothing, it answers eagain.
+    virtual Outcome write_at_once(Descriptor stream, std::span<const std::uint8_t> bytes) = 0;
+    /// Asks for one call of report_room, once write_at_once would make progress or fail.
+    virtual void watch_room(Descriptor stream) = 0;
+
     virtual bool is_terminal(Descriptor stream) = 0;
     virtual HostError terminal_size(Descriptor /*stream*/, TerminalSize & /*size*/) {
         return HostError::enotsup;
+    }
+    /// Of standard input. However the program ends, the host goes back to `lines`.
+    virtual HostError set_terminal_mode(TerminalMode mode) {
+        return mode == TerminalMode::lines ? HostError::none : HostError::enotsup;
     }
     /// `report` asks for calls of report_signal. A host that gets no signals has nothing to do.
     virtual void set_signal_action(OsSignal /*signal*/, SignalAction /*action*/) {}

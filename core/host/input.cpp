@@ -10,6 +10,7 @@ namespace clause {
 namespace {
 
 struct Watch {
+    Readiness readiness;
     Descriptor stream;
     Resource *listener;
     InputHandler handler;
@@ -29,25 +30,35 @@ std::optional<Watch> take_watch(Predicate is_wanted) {
     return taken;
 }
 
+/// Those who listen again from their handler wait for the next report.
+void report(Readiness readiness, Descriptor stream) {
+    std::vector<Watch> due;
+    const auto is_due = [&](const Watch &each) {
+        return each.readiness == readiness && each.stream == stream;
+    };
+    while (const std::optional<Watch> watch = take_watch(is_due)) due.push_back(*watch);
+    for (const Watch &watch : due) {
+        watch.handler(*watch.listener);
+        watch.listener->release();
+    }
+}
+
 }  // namespace
 
-void listen_for_input(Descriptor stream, Resource &listener, InputHandler handler) {
+void listen_for(Readiness readiness, Descriptor stream, Resource &listener, InputHandler handler) {
     listener.retain();
     stop_listening(listener);
     const Lock lock(watches_mutex);
-    watches.push_back({stream, &listener, handler});
-    host().watch_input(stream);
+    watches.push_back({readiness, stream, &listener, handler});
+    readiness == Readiness::input ? host().watch_input(stream) : host().watch_room(stream);
 }
 
 void stop_listening(Resource &listener) {
     if (take_watch([&](const Watch &watch) { return watch.listener == &listener; })) listener.release();
 }
 
-void report_input(Descriptor stream) {
-    while (const auto watch = take_watch([&](const Watch &each) { return each.stream == stream; })) {
-        watch->handler(*watch->listener);
-        watch->listener->release();
-    }
-}
+void report_input(Descriptor stream) { report(Readiness::input, stream); }
+
+void report_room(Descriptor stream) { report(Readiness::room, stream); }
 
 }  // namespace clause

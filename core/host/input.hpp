@@ -6,11 +6,17 @@
 
 namespace clause {
 
-/// Called outside any process. The input may be gone again by the time it is read.
+enum class Readiness : std::uint8_t { input, room };
+
+/// Called outside any process. The stream may have ceased to be ready by the time it is used.
 using InputHandler = void (*)(Resource &listener);
 
 /// Asks for one call of `handler`, and keeps `listener` alive until then. It replaces an earlier request.
-void listen_for_input(Descriptor stream, Resource &listener, InputHandler handler);
+void listen_for(Readiness readiness, Descriptor stream, Resource &listener, InputHandler handler);
+
+inline void listen_for_input(Descriptor stream, Resource &listener, InputHandler handler) {
+    listen_for(Readiness::input, stream, listener, handler);
+}
 
 void stop_listening(Resource &listener);
 

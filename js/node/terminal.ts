@@ -4,7 +4,7 @@ import type { TerminalMode, Terminals } from "../runtime/platform.js";
 import { childProcess, tty } from "./builtins.js";
 
 const KEYS = ["-icanon", "-echo", "-icrnl", "-opost", "min", "1", "time", "0"];
-const SETTINGS = { keys: KEYS, "all keys": [...KEYS, "-isig", "-iexten"] };
+const SETTINGS = { keys: KEYS, "all keys": [...KEYS, "intr", "undef"] };
 
 /** Node's own raw mode will not do: it keeps translating line ends, and disables ^C and ^Z. */
 function stty(settings: readonly string[]): string {
@@ -16,23 +16,43 @@ function stty(settings: readonly string[]): string {
   return stdout.trim();
 }
 
+/** Node puts the terminal's settings back when it exits, but not when one of these ends it. */
+const FATAL_SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGABRT", "SIGALRM", "SIGTERM", "SIGUSR2"] as const;
+
 export function processTerminals(): Terminals {
   /** The settings to go back to, while others are in force. */
   let original: string | undefined;
+
+  function restore(): void {
+    const settings = original;
+    if (settings === undefined) return;
+    original = undefined;
+    for (const signal of FATAL_SIGNALS) process.off(signal, dieUnlessHandled);
+    stty([settings]);
+  }
+
+  function dieUnlessHandled(signal: NodeJS.Signals): void {
+    if (process.listenerCount(signal) > 1) return;
+    try {
+      restore();
+    } finally {
+      process.kill(process.pid, signal);
+    }
+  }
+
   return {
     isTerminal: (descriptor) => descriptor <= 2 && tty().isatty(descriptor),
     size(descriptor) {
       const { columns, rows } = descriptor === 2 ? process.stderr : process.stdout;
       return { columns, rows };
     },
-    // Node itself puts the settings back when it exits.
     setMode(mode: TerminalMode) {
-      if (mode !== "lines") {
-        stty([(original ??= stty(["-g"])), ...SETTINGS[mode]]);
-      } else if (original !== undefined) {
-        stty([original]);
-        original = undefined;
+      if (mode === "lines") return restore();
+      if (original === undefined) {
+        original = stty(["-g"]);
+        for (const signal of FATAL_SIGNALS) process.on(signal, dieUnlessHandled);
       }
+      stty([original, ...SETTINGS[mode]]);
     },
   };
 }

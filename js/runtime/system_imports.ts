@@ -9,7 +9,7 @@ import type { Platform, TerminalMode } from "./platform.js";
 // prettier-ignore
 export const SIGNAL_NAMES = [
   "SIGHUP", "SIGQUIT", "SIGABRT", "SIGALRM", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGCHLD", "SIGSTOP", "SIGTSTP",
-  "SIGCONT", "SIGWINCH",
+  "SIGCONT", "SIGWINCH", "SIGINT",
 ];
 
 /** In the order of TerminalMode in core/host/host.hpp. */

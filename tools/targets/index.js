@@ -12,6 +12,7 @@ export function commandTarget(name, preset, command) {
   return {
     name,
     preset,
+    command,
     run: (args, options) => runProcess([...command, ...args], options),
     start: (args, options) => startProcess([...command, ...args], options),
   };

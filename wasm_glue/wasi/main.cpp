@@ -1,5 +1,6 @@
 // The WASI preview 1 host. WASI has no users, permissions, signals, time zones or process ids.
 #include <wasi/api.h>
+#include <wasi/libc-find-relpath.h>
 
 #include <climits>
 #include <cstdlib>
@@ -32,8 +33,28 @@ class WasiHost final : public PollingHost {
         char resolved[PATH_MAX];
         return PosixHost::change_directory(realpath(path, resolved) != nullptr ? resolved : path);
     }
+    Outcome open(const char *path, unsigned flags) override {
+        const Outcome opened = PosixHost::open(path, flags);
+        if (opened.failed() && !is_shared(path)) unshared_path_ = path;
+        return opened;
+    }
+
+    /// To Erlang code such a file simply is not there, which would leave its user puzzled.
+    void explain_failure() {
+        if (unshared_path_.empty()) return;
+        print(kStandardError,
+              "clause: " + unshared_path_ +
+                  " is outside the directories that the WASI engine shares; add its directory with --dir\n");
+    }
 
   private:
+    static bool is_shared(const char *path) {
+        const char *directory = nullptr;
+        char buffer[PATH_MAX];
+        char *rest = buffer;
+        return __wasilibc_find_relpath(path, &directory, &rest, sizeof buffer) >= 0;
+    }
+
     HostError refuse(const char *path) {
         FileStatus facts{};
         const HostError error = status(path, Links::follow, facts);
@@ -45,6 +66,7 @@ class WasiHost final : public PollingHost {
         status.mode |= status.type() == FileType::directory ? 0755 : 0644;
     }
 
+    std::string unshared_path_;  ///< The latest that could not be opened.
     std::int64_t started_ = monotonic_nanoseconds();
 };
 
@@ -62,5 +84,7 @@ Host &host() { return wasi_host(); }
 int main(int argument_count, char **arguments) {
     // A WASI program is told no current directory. It stays at "/" unless PWD names one that it can reach.
     if (const char *directory = std::getenv("PWD")) clause::host().change_directory(directory);
-    return clause::wasi_host().run(argument_count, arguments);
+    const int status = clause::wasi_host().run(argument_count, arguments);
+    if (status != 0) clause::wasi_host().explain_failure();
+    return status;
 }

@@ -14,6 +14,8 @@ namespace {
 constexpr std::int64_t kStepNanoseconds = (2 + 30 * kShortestPollMilliseconds) * kNanosecondsPerMillisecond;
 /// WASI cannot wait without a limit for nothing.
 constexpr std::int64_t kLongestSleep = 3600 * kNanosecondsPerSecond;
+/// node:wasi ends a poll early only when all of its streams are ready.
+constexpr std::int64_t kLongestSharedWait = 10 * kNanosecondsPerMillisecond;
 
 }  // namespace
 
@@ -27,7 +29,8 @@ int PollingHost::run_until_halt() {
 }
 
 void PollingHost::wait_for_events(std::int64_t nanoseconds) {
-    nanoseconds = std::clamp<std::int64_t>(nanoseconds, 0, kLongestSleep);
+    nanoseconds =
+        std::clamp<std::int64_t>(nanoseconds, 0, watched_.size() > 1 ? kLongestSharedWait : kLongestSleep);
     const auto milliseconds =
         int((nanoseconds + kNanosecondsPerMillisecond - 1) / kNanosecondsPerMillisecond);
     std::vector<pollfd> requests = watched_;
@@ -37,24 +40,30 @@ void PollingHost::wait_for_events(std::int64_t nanoseconds) {
     const bool has_failed = poll(requests.data(), requests.size(), timeout) < 0 && errno != EINTR;
     slept_nanoseconds_ += monotonic_nanoseconds() - start;
     for (const pollfd &request : requests) {
-        // If the streams cannot be polled, reading them shows why.
+        // If the streams cannot be polled, using them shows why.
         if (request.revents == 0 && !has_failed) continue;
-        forget(request.fd);
-        report_input(request.fd);
+        forget(request.fd, request.events);
+        request.events == POLLIN ? report_input(request.fd) : report_room(request.fd);
     }
 }
 
-void PollingHost::watch_input(Descriptor stream) {
-    forget(stream);
-    watched_.push_back({stream, POLLIN, 0});
+void PollingHost::watch_input(Descriptor stream) { watch(stream, POLLIN); }
+
+void PollingHost::watch_room(Descriptor stream) { watch(stream, POLLOUT); }
+
+void PollingHost::watch(Descriptor stream, short event) {
+    forget(stream, event);
+    watched_.push_back({stream, event, 0});
 }
 
-void PollingHost::forget(Descriptor stream) {
-    std::erase_if(watched_, [&](const pollfd &request) { return request.fd == stream; });
+void PollingHost::forget(Descriptor stream, short events) {
+    std::erase_if(watched_, [&](const pollfd &request) {
+        return request.fd == stream && (request.events & events) != 0;
+    });
 }
 
 HostError PollingHost::close(Descriptor file) {
-    forget(file);
+    forget(file, POLLIN | POLLOUT);
     return PosixHost::close(file);
 }
 

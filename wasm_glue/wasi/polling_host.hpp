@@ -12,6 +12,7 @@ namespace clause {
 class PollingHost : public PosixHost {
   public:
     void watch_input(Descriptor stream) override;
+    void watch_room(Descriptor stream) override;
     HostError close(Descriptor file) override;
 
   protected:
@@ -22,7 +23,8 @@ class PollingHost : public PosixHost {
   private:
     int run_until_halt() override;
     void wait_for_events(std::int64_t nanoseconds);
-    void forget(Descriptor stream);
+    void watch(Descriptor stream, short event);
+    void forget(Descriptor stream, short events);
 
     std::vector<pollfd> watched_;
     std::int64_t slept_nanoseconds_ = 0;

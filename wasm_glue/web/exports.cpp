@@ -60,6 +60,10 @@ std::span<const std::uint8_t> take_library() {
     report_input(stream);
 }
 
+[[clang::export_name("clause_report_room")]] void room_from_javascript(Descriptor stream) {
+    report_room(stream);
+}
+
 [[clang::export_name("clause_report_signal")]] void signal_from_javascript(int signal) {
     report_signal(OsSignal(signal));
 }

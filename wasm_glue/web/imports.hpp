@@ -34,8 +34,11 @@ CLAUSE_IMPORT(void, local_zone_at)(double posix_seconds, std::int32_t (&zone)[2]
 CLAUSE_IMPORT(Offer, describe_system)(std::int32_t (&numbers)[5]);
 CLAUSE_IMPORT(Offer, environment)();
 CLAUSE_IMPORT(void, watch_input)(Descriptor stream);
+CLAUSE_IMPORT(void, watch_room)(Descriptor stream);
+CLAUSE_IMPORT(Answer, write_at_once)(Descriptor stream, const std::uint8_t *bytes, size_t size);
 CLAUSE_IMPORT(bool, is_terminal)(Descriptor stream);
 CLAUSE_IMPORT(Answer, terminal_size)(Descriptor stream, std::int32_t (&columns_and_rows)[2]);
+CLAUSE_IMPORT(Answer, set_terminal_mode)(int mode);
 CLAUSE_IMPORT(void, set_signal_action)(int signal, int action);
 
 CLAUSE_IMPORT(Answer, open)(const char *path, unsigned flags);

@@ -38,12 +38,19 @@ class WebHost final : public Host {
     std::string environment() override { return js::take_offered(js::environment()); }
 
     void watch_input(Descriptor stream) override { js::watch_input(stream); }
+    void watch_room(Descriptor stream) override { js::watch_room(stream); }
+    Outcome write_at_once(Descriptor stream, std::span<const std::uint8_t> bytes) override {
+        return outcome_of(js::write_at_once(stream, bytes.data(), bytes.size()));
+    }
     bool is_terminal(Descriptor stream) override { return js::is_terminal(stream); }
     HostError terminal_size(Descriptor stream, TerminalSize &size) override {
         std::int32_t numbers[2]{};
         const HostError error = error_of(js::terminal_size(stream, numbers));
         size = {numbers[0], numbers[1]};
         return error;
+    }
+    HostError set_terminal_mode(TerminalMode mode) override {
+        return error_of(js::set_terminal_mode(int(mode)));
     }
     void set_signal_action(OsSignal signal, SignalAction action) override {
         js::set_signal_action(int(signal), int(action));
