@@ -1,10 +1,12 @@
 #include <cstdlib>
 
 #include "native/native_host.hpp"
+#include "native/native_programs.hpp"
 
 int main(int argument_count, char **arguments) {
     clause::NativeHost &host = clause::native_host();
     host.take_over_process();
+    clause::set_program_host(clause::native_programs());
     // Nothing is buffered, and taking the runtime apart would only delay the exit.
     std::_Exit(host.run(argument_count, arguments));
 }

@@ -64,7 +64,7 @@ Term item_of(Heap &heap, const Port &port, Term item) {
 
 Result port_info(Heap &heap, Term name) {
     if (!is_of_this_node(name)) return "badarg"_atom;
-    return with_port(name, "undefined"_atom, [&heap](const Port &port) {
+    return with_any_port(name, "undefined"_atom, [&heap](const Port &port) {
         ListBuilder list(heap);
         for (const Atom item : {"registered_name"_atom, "name"_atom, "links"_atom, "id"_atom,
                                 "connected"_atom, "input"_atom, "output"_atom, "os_pid"_atom}) {
@@ -76,7 +76,7 @@ Result port_info(Heap &heap, Term name) {
 
 Result port_info_item(Heap &heap, Term name, Term item) {
     if (!is_of_this_node(name)) return "badtype"_atom;
-    return with_port(name, "undefined"_atom, [&](const Port &port) { return item_of(heap, port, item); });
+    return with_any_port(name, "undefined"_atom, [&](const Port &port) { return item_of(heap, port, item); });
 }
 
 }  // namespace

@@ -7,13 +7,20 @@
 
 namespace clause {
 
-/// What `action` gives for the port that `name` is or names, which is entered; `if_closed` if there is none.
+/// What `action` gives for the port that `name` is or names, which is entered, and may be lingering;
+/// `if_gone` if there is none.
+template <class Action>
+Result with_any_port(Term name, Result if_gone, Action action) {
+    const Counted<Port> port = find_port(name.is_atom() ? whereis(Atom(name)) : name);
+    if (!port) return if_gone;
+    const Entered entered(*port);
+    return entered && port->instance() != nullptr ? Result(action(*port)) : if_gone;
+}
+
 template <class Action>
 Result with_port(Term name, Result if_closed, Action action) {
-    const Counted<Port> port = find_port(name.is_atom() ? whereis(Atom(name)) : name);
-    if (!port) return if_closed;
-    const Entered entered(*port);
-    return port->is_open() && port->instance() != nullptr ? Result(action(*port)) : if_closed;
+    return with_any_port(name, if_closed,
+                         [&](Port &port) { return port.is_open() ? Result(action(port)) : if_closed; });
 }
 
 }  // namespace clause

@@ -6,18 +6,24 @@
 #include "core/builtin/builtin.hpp"
 #include "core/host/host.hpp"
 #include "core/number/arithmetic.hpp"
+#include "core/port/last_flush.hpp"
 #include "core/scheduler/scheduler.hpp"
 #include "core/term/utf8.hpp"
 
 namespace clause {
 namespace {
 
-/// Output is never held back, so there is nothing to flush.
-bool is_halt_option(Term option) {
-    const Term timeout = value_of_option(option, "flush_timeout"_atom);
-    return value_of_option(option, "flush"_atom).is_boolean() || timeout == "infinity"_atom ||
-           (is_count(timeout) && timeout.small_value() <= INT32_MAX);
-}
+struct Flushing {
+    bool is_wanted = true;
+    std::optional<std::int64_t> milliseconds;
+
+    bool read(Term option) {
+        const Term timeout = value_of_option(option, "flush_timeout"_atom);
+        if (timeout.is_none()) return read_boolean(value_of_option(option, "flush"_atom), is_wanted);
+        milliseconds = timeout.is_small() ? std::optional(timeout.small_value()) : std::nullopt;
+        return timeout == "infinity"_atom || (is_count(timeout) && timeout.small_value() <= INT32_MAX);
+    }
+};
 
 bool read_slogan(Term characters, std::string &text) {
     return read_options(characters, [&text](Term character) {
@@ -30,10 +36,13 @@ bool read_slogan(Term characters, std::string &text) {
 Result stay_stopped(Context &context) { return park<stay_stopped>(context); }
 
 Result halt_with_options(Context &context, Term status, Term options) {
-    if (!read_options(options, is_halt_option)) return bad_option(context);
+    Flushing flushing;
+    if (!read_options(options, [&flushing](Term option) { return flushing.read(option); }))
+        return bad_option(context);
     if (status == "abort"_atom) std::abort();
     if (status.is_integer() && compare_numbers(status, Term::small(0)) >= 0) {
-        halt(int(TRY(bit_and(context.heap, status, Term::small(0xFF))).small_value()));
+        const auto code = int(TRY(bit_and(context.heap, status, Term::small(0xFF))).small_value());
+        flushing.is_wanted ? halt_when_flushed(code, flushing.milliseconds) : halt(code);
     } else if (std::string slogan; read_slogan(status, slogan)) {
         (void)host().print(kStandardError, slogan + "\n");
         halt(1);

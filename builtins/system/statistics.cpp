@@ -106,8 +106,10 @@ Result statistics(Heap &heap, Atom item) {
     if (item == "scheduler_wall_time"_atom || item == "scheduler_wall_time_all"_atom)
         return scheduler_wall_time(heap);
     if (item == "microstate_accounting"_atom) return "undefined"_atom;
-    // This counts the bytes that pass through ports.
-    if (item == "io"_atom) return heap.tuple(heap.tuple("input"_atom, zero), heap.tuple("output"_atom, zero));
+    if (item == "io"_atom) {
+        return heap.tuple(heap.tuple("input"_atom, heap.make_unsigned(PortTable::input_bytes.load())),
+                          heap.tuple("output"_atom, heap.make_unsigned(PortTable::output_bytes.load())));
+    }
     if (item == "garbage_collection"_atom) {
         const CollectionTotals totals = Collector::totals();
         return heap.tuple(heap.make_unsigned(totals.collections), heap.make_unsigned(totals.words_reclaimed),

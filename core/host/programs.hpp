@@ -30,7 +30,7 @@ struct Program {
     /// If the file or the directory would not do, the system's number for the error. Nothing else is set
     /// then. OTP finds that out in the new process, and so gives it as the exit status.
     std::int32_t failure = 0;
-    std::int32_t process_id = 0;
+    std::int32_t process_id = 0;  ///< Zero if the host will only learn later that it has failed.
     Descriptor input = kNoStream;
     Descriptor output = kNoStream;
 };

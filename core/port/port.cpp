@@ -86,12 +86,15 @@ void Port::settle_and_leave() {
 void Port::announce_exit() {
     if (awaited_start_ != 0 && instance_ != nullptr) acknowledge_start("badarg"_atom);
     release_name_of(id_);
+    if (is_silent_) return;
     set_busy(false);
     const Term reason = reason_.get().is_none() ? "system_limit"_atom : reason_.get();
     std::vector<Bond> bonds;
     bonds_.for_each([&bonds](const Bond &bond) { bonds.push_back(bond); });
     std::ranges::sort(bonds, {}, [](const Bond &bond) { return std::rotr(bond.key, Bond::kTypeBits); });
     for (const Bond &bond : bonds) {
+        // Its own monitors last until it stops.
+        if (bond.type() != Bond::Type::reference) bonds_.erase(*bonds_.find(bond.key));
         if (bond.type() == Bond::Type::link) send_link_exit(id_, bond.peer, reason);
         if (bond.type() == Bond::Type::watcher) send_down(id_, bond.peer, bond.reference(), reason);
     }

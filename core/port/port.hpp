@@ -125,6 +125,7 @@ class Port final : public SharedObject {
     bool is_busy_ = false;
     bool is_killed_ = false;       ///< It does not linger.
     bool confirms_close_ = false;  ///< The owner is to get {Port, closed}.
+    bool is_silent_ = false;       ///< Its links and monitors are not to hear of its end.
     bool is_acknowledged_ = false;
     unsigned entries_ = 0;
     Pid caller_;

@@ -114,6 +114,14 @@ bool PortSignals::signal(SignalKind kind, Term from, Term id, Word reference, Te
     return true;
 }
 
+void PortSignals::close_all() {
+    for (const Counted<Port> &port : all_ports()) {
+        const Entered entered(*port);
+        port->is_silent_ = true;
+        port->close("normal"_atom);
+    }
+}
+
 bool PortSignals::register_as(Atom name, Term id) {
     const Counted<Port> port = find_port(id);
     if (!port) return false;

@@ -34,6 +34,9 @@ class PortSignals {
     /// False if the port is closed, or cannot have the name.
     static bool register_as(Atom name, Term port);
 
+    /// For a halt: closes every port, and tells no process.
+    static void close_all();
+
     // The rest are for a port that is entered and open.
 
     static PortReply command(Process &sender, Port &port, Term data, IfBusy if_busy);

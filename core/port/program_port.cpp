@@ -21,7 +21,7 @@ class ProgramPort final : public StreamPort {
             if (port.options.has_input) port.set_timer(0);
             return;
         }
-        port.os_pid = program.process_id;
+        if (program.process_id != 0) port.os_pid = program.process_id;
         if (program.output != kNoStream) await_readable();
     }
 
@@ -105,7 +105,7 @@ Started start_program(Port &port, ProgramRequest request, const StreamOptions &o
     Program program;
     const HostError error = programs->start(request, port.id(), program);
     if (error != HostError::none) return Atom::intern(name_of(error));
-    if (program.failure != 0 && !request.directory.empty()) complain_of_directory(request.directory);
+    if (!request.directory.empty()) complain_of_directory(request.directory);
     return new ProgramPort(port, program, options);
 }
 

@@ -3,6 +3,7 @@ import type { Platform, Signals, SystemDescription } from "../runtime/platform.j
 import { os } from "./builtins.js";
 import { realFiles } from "./files.js";
 import { standardOutputs } from "./output.js";
+import { realPrograms } from "./programs.js";
 import { processTerminals } from "./terminal.js";
 
 function processSignals(): Signals {
@@ -35,6 +36,7 @@ export function nodePlatform(): Platform {
     ...standardOutputs(),
     terminals: processTerminals(),
     signals: processSignals(),
+    programs: realPrograms,
     // Only input and signals wait for the event loop here.
     sliceMilliseconds: 20,
     openStdin: () => process.stdin,

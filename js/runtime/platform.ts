@@ -1,5 +1,6 @@
 // All that the runtime may know of the world. Erlang code reaches nothing that is not granted here.
 import type { FileSystem } from "./file_system.js";
+import type { Programs } from "./programs.js";
 
 export interface OutputStream {
   /** Takes all of `bytes`, which is valid only during the call. */
@@ -44,6 +45,7 @@ export interface Platform {
   readonly stderr: OutputStream;
   readonly terminals?: Terminals;
   readonly signals?: Signals;
+  readonly programs?: Programs;
   /** How long Erlang code may keep the event loop waiting. */
   readonly sliceMilliseconds: number;
 

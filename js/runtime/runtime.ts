@@ -6,6 +6,7 @@ import { descriptorImports, pathImports } from "./file_imports.js";
 import { type Address, Memory, toBytes } from "./memory.js";
 import { Outbox } from "./outbox.js";
 import type { Platform } from "./platform.js";
+import { type ProgramExports, ProgramStreams } from "./program_imports.js";
 import { StandardInput } from "./standard_input.js";
 import { clockImports, systemImports } from "./system_imports.js";
 import { wasiImports } from "./wasi_imports.js";
@@ -17,7 +18,7 @@ export interface Assets {
 }
 
 /** Defined in wasm_glue/web/exports.cpp. */
-interface Exports {
+interface Exports extends ProgramExports {
   memory: WebAssembly.Memory;
   __indirect_function_table: WebAssembly.Table;
   _initialize(): void;
@@ -35,6 +36,7 @@ export class Runtime {
   readonly #platform: Platform;
   readonly #descriptors: Descriptors;
   readonly #driver: EventLoopDriver;
+  readonly #programStreams = new ProgramStreams();
   #exports!: Exports;
   #settle!: (outcome: Promise<number>) => void;
   #haltStatus: number | undefined;
@@ -48,6 +50,7 @@ export class Runtime {
     const { exports } = await WebAssembly.instantiate(assets.module, runtime.#imports(assets.library, args));
     runtime.#exports = exports as unknown as Exports;
     runtime.#exports._initialize();
+    if (platform.programs) runtime.#exports.clause_grant_programs();
     runtime.#notify(() => runtime.#exports.clause_boot());
     return runtime;
   }
@@ -106,6 +109,7 @@ export class Runtime {
     this.#driver.stop();
     const release = async () => {
       this.#descriptors.closeAll();
+      this.#programStreams.closeAll();
       await Promise.all([this.#platform.stdout.flush(), this.#platform.stderr.flush()]);
     };
     this.#settle(release().then(outcome));
@@ -138,6 +142,9 @@ export class Runtime {
         ...pathImports(platform.files, this.#descriptors, memory, outbox),
         ...clockImports(memory, cpuMilliseconds),
         ...systemImports(platform, memory, outbox, reportSignal),
+        ...this.#programStreams.imports(platform.programs, memory, (call) =>
+          this.#notify(() => call(this.#exports)),
+        ),
         arguments: () => outbox.offerList(args),
         library: () => outbox.offer(library),
         take_bytes: (destination: Address) => outbox.deliver(memory, destination),

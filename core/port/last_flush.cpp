@@ -1,0 +1,41 @@
+#include "core/port/last_flush.hpp"
+
+#include "core/port/port_signals.hpp"
+#include "core/port/port_table.hpp"
+#include "core/process/tasks.hpp"
+#include "core/scheduler/clock.hpp"
+#include "core/scheduler/crew.hpp"
+#include "core/scheduler/scheduler.hpp"
+
+namespace clause {
+namespace {
+
+constexpr int kStatusOfTimeout = 255;
+
+constinit Timer next_look;
+std::int64_t deadline = kEndOfTime;
+
+void halt_if_flushed(Word status) {
+    if (PortTable::count() == 0) return halt(int(status));
+    if (monotonic_time() >= deadline) return halt(kStatusOfTimeout);
+    next_look.start_after(kNanosecondsPerMillisecond, halt_if_flushed, status);
+}
+
+}  // namespace
+
+void halt_when_flushed(int status, std::optional<std::int64_t> milliseconds) {
+    const Pause pause;
+    static bool has_begun = false;
+    if (std::exchange(has_begun, true)) return;
+    if (milliseconds) deadline = monotonic_time() + *milliseconds * kNanosecondsPerMillisecond;
+    PortSignals::close_all();
+    if (PortTable::count() != 0) {
+        const Task suspend = [](Process *process, Term /*argument*/) {
+            if (process != nullptr) ++process->suspensions;
+        };
+        for (const Pid pid : all_processes()) post_task(pid, suspend, Term::nil());
+    }
+    halt_if_flushed(status);
+}
+
+}  // namespace clause
