@@ -10,7 +10,7 @@ if [[ ${1:-} == --target ]]; then
     target=${2:-}
     shift 2 || fail "--target needs a name"
 fi
-filter=${1:-emulator|compiler|stdlib|kernel}
+filter=${1:-emulator|compiler|stdlib|kernel|crypto|public_key|asn1}
 
 case $target in
     native) runtime=("$PWD/dist/clause") ;;
