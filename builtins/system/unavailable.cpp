@@ -99,34 +99,6 @@ constexpr BuiltinEntry kEntries[] = {
     missing_bif("erl_ddll", "monitor", 2),
     missing_bif("erl_ddll", "try_load", 3),
     missing_bif("erl_ddll", "try_unload", 2),
-
-    // The raw terminal and terminfo.
-
-    // Zstandard.
-    missing_nif("zstd", "compress_close_nif", 1),
-    missing_nif("zstd", "compress_reset_nif", 1),
-    missing_nif("zstd", "compress_stream_nif", 3),
-    missing_nif("zstd", "create_cdict_nif", 2),
-    missing_nif("zstd", "create_ddict_nif", 1),
-    missing_nif("zstd", "decompress_close_nif", 1),
-    missing_nif("zstd", "decompress_reset_nif", 1),
-    missing_nif("zstd", "decompress_stream_nif", 3),
-    missing_nif("zstd", "getDictId_fromCDict_nif", 1),
-    missing_nif("zstd", "getDictId_fromDDict_nif", 1),
-    missing_nif("zstd", "getDictId_fromDict_nif", 1),
-    missing_nif("zstd", "getDictId_fromFrame_nif", 1),
-    missing_nif("zstd", "get_compress_parameter_nif", 2),
-    missing_nif("zstd", "get_decompress_parameter_nif", 2),
-    missing_nif("zstd", "get_frame_header_nif", 1),
-    missing_nif("zstd", "init_compress_nif", 0),
-    missing_nif("zstd", "init_decompress_nif", 0),
-    missing_nif("zstd", "load_compress_dictionary_nif", 2),
-    missing_nif("zstd", "load_decompress_dictionary_nif", 2),
-    missing_nif("zstd", "ref_compress_dictionary_nif", 2),
-    missing_nif("zstd", "ref_decompress_dictionary_nif", 2),
-    missing_nif("zstd", "set_compress_parameter_nif", 3),
-    missing_nif("zstd", "set_decompress_parameter_nif", 3),
-    missing_nif("zstd", "set_pledged_src_size_nif", 2),
 };
 
 }  // namespace

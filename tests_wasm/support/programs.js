@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { inProject } from "../../tools/targets/paths.js";
 
 /** These need parts of OTP that Clause does not have yet. */
-const UNSUPPORTED = new Set(["crypto_vault", "log_archive", "signed_badge"]);
+const UNSUPPORTED = new Set(["crypto_vault", "signed_badge"]);
 
 export const BEAM_DIRECTORY = inProject("build/tests");
 
