@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include "native/inet/network.hpp"
 #include "native/native_host.hpp"
 #include "native/native_programs.hpp"
 
@@ -7,6 +8,7 @@ int main(int argument_count, char **arguments) {
     clause::NativeHost &host = clause::native_host();
     host.take_over_process();
     clause::set_program_host(clause::native_programs());
+    clause::inet::register_network();
     // Nothing is buffered, and taking the runtime apart would only delay the exit.
     std::_Exit(host.run(argument_count, arguments));
 }

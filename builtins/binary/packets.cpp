@@ -4,7 +4,7 @@
 #include "builtins/binary/families.hpp"
 #include "builtins/binary/http.hpp"
 #include "builtins/binary/part.hpp"
-#include "core/bits/bit_writer.hpp"
+#include "builtins/binary/tls_record.hpp"
 #include "core/bits/packet.hpp"
 #include "core/builtin/builtin.hpp"
 
@@ -55,31 +55,11 @@ std::optional<PacketLimits> read_limits(Framing framing, Term options) {
     return limits;
 }
 
-/// {ssl_tls, [], ContentType, Version, Data}. A hello of SSL 2 is recast as a handshake message of TLS.
-Result tls_record(Heap &heap, Bytes bytes, std::size_t size) {
-    constexpr std::int64_t kHandshake = 22;
-    constexpr Word kClientHello = 1;
-    const auto record = [&](std::int64_t type, std::size_t version_at, Term data) {
-        const Term version = heap.tuple(Term::small(bytes[version_at]), Term::small(bytes[version_at + 1]));
-        return heap.tuple("ssl_tls"_atom, Term::nil(), Term::small(type), version, data);
-    };
-    if (!is_ssl2_hello(bytes.text()))
-        return record(bytes[0], 1, Part{5, size - 5}.cut_from(heap, bytes.term));
-
-    const std::uint64_t body = size - 3;
-    const NewBitstring message = allocate_bitstring(heap, (4 + body) * 8);
-    if (message.term.is_none()) return out_of_memory();
-    BitWriter writer(message.data, 0, 4 + body);
-    writer.put_word(kClientHello << 24 | body, 32);
-    writer.put_bits({bytes.data() + 3, 0, body * 8});
-    return record(kHandshake, 3, message.term);
-}
-
 Result contents(Heap &heap, PacketType type, Bytes bytes, PacketExtent extent) {
     const std::string_view packet = bytes.text().substr(0, extent.size);
     if (type.framing == Framing::http_start) return parse_http_start(heap, packet, type.strings);
     if (type.framing == Framing::http_header) return parse_http_header(heap, packet, type.strings);
-    if (type.framing == Framing::ssl_tls) return tls_record(heap, bytes, extent.size);
+    if (type.framing == Framing::ssl_tls) return parse_tls_record(heap, bytes, extent.size, Term::nil());
     return Part{extent.hidden_front, extent.size - extent.hidden_front - extent.hidden_back}.cut_from(
         heap, bytes.term);
 }
