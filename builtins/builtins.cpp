@@ -2,6 +2,8 @@
 
 #include <initializer_list>
 
+#include "builtins/port/families.hpp"
+
 namespace clause {
 
 void register_families(BuiltinFamilies families) {
@@ -17,6 +19,7 @@ void register_all_builtins() {
           term_families(), zlib_families()}) {
         register_families(folder);
     }
+    register_ram_file_driver();
 #ifdef CLAUSE_LINKS_BUILD
     register_families(build_families());
 #endif

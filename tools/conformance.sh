@@ -29,6 +29,10 @@ trap 'rm -f "$cases"' EXIT
 awk -v pattern="(^|/)($filter)(/|\$)" '$1 "/" $2 ~ pattern' conformance/cases.txt >"$cases"
 [[ -s $cases ]] || fail "no suite matches '$filter'"
 tools/install/otp_suites.sh "$cases"
+if grep -q ' zip_SUITE ' "$cases"; then
+    require zip
+    PATH=$CLAUSE_CACHE/zip/bin:$PATH
+fi
 
 # The list of expected failures decides the outcome, so the status of run.sh is of no interest.
 run_suite() {

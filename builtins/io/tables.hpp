@@ -12,7 +12,6 @@ BuiltinTable file_read_builtins();
 BuiltinTable open_file_builtins();
 BuiltinTable os_builtins();
 BuiltinTable port_builtins();
-BuiltinTable ram_file_builtins();
 BuiltinTable startup_builtins();
 BuiltinTable terminal_builtins();
 

@@ -1,19 +1,17 @@
-// Files in memory. OTP's ram_file talks to a port driver through three private functions, which are
-// replaced here; the file is a resource, and the commands are the driver's.
+// ram_file_drv: files in memory, for OTP's ram_file.
 #include <algorithm>
 #include <cstring>
 
 #include "builtins/io/file.hpp"
-#include "builtins/io/tables.hpp"
-#include "core/bits/iodata.hpp"
+#include "builtins/port/families.hpp"
+#include "core/port/port.hpp"
 
 namespace clause {
 namespace {
 
-using ByteSpan = std::span<const std::uint8_t>;
-
 /// A command is one of these bytes, then big-endian numbers of 32 bits, then any data.
 enum class Command : std::uint8_t {
+    open = 1,
     read = 2,
     seek = 3,
     write = 4,
@@ -37,17 +35,48 @@ std::int64_t take_number(ByteSpan &arguments) {
     return std::int32_t(number);
 }
 
-Term make_error(Heap &heap, Atom reason) { return heap.tuple("error"_atom, reason); }
+/// An answer is a list that starts with one of these.
+enum Answer : std::uint8_t { done, error, data, number };
 
-Term make_count(Heap &heap, std::int64_t count) { return make_ok(heap, Term::small(count)); }
+Term make_done(Heap &heap) { return heap.list({Term::small(done)}); }
 
-class RamFile final : public ResourceOf<RamFile> {
+Term make_error(Heap &heap, Atom reason) {
+    return heap.cons(Term::small(error), heap.make_string(reason.text()));
+}
+
+Term make_count(Heap &heap, std::int64_t count, Answer kind = number, Term rest = Term::nil()) {
+    for (int shift = 0; shift < 32; shift += 8) rest = heap.cons(Term::small(count >> shift & 0xFF), rest);
+    return heap.cons(Term::small(kind), rest);
+}
+
+class RamFile final : public DriverInstance {
   public:
+    explicit RamFile(Port &port) : port_(port) {}
+
+    /// ram_file sends each command as one binary.
+    void output(const IoVector &command) override {
+        Heap scratch;
+        answered_bytes_ = 0;
+        const ByteSpan bytes = command.chunks.size() == 1 ? command.chunks[0].bytes : ByteSpan();
+        const Term answer = bytes.empty() ? make_error(scratch, "einval"_atom)
+                                          : perform(scratch, Command(bytes[0]), bytes.subspan(1));
+        port_.send_data(scratch, answer, answered_bytes_);
+    }
+    void stop() override { storage_ = {}; }
+
+  private:
     static constexpr std::int64_t kReadable = 1;
     static constexpr std::int64_t kWritable = 2;
+    /// Offsets travel as signed numbers of 32 bits.
+    static constexpr std::int64_t kMaxSize = INT32_MAX;
 
-    RamFile(std::size_t expected_size, std::int64_t mode, bool gives_binaries)
-        : ResourceOf(expected_size), mode_(mode), gives_binaries_(gives_binaries) {}
+    Term perform(Heap &heap, Command command, ByteSpan arguments);
+
+    Term open(Heap &heap, ByteSpan arguments) {
+        mode_ = take_number(arguments);
+        size_ = position_ = 0;
+        return store(0, arguments) ? make_count(heap, 0) : make_error(heap, "enomem"_atom);
+    }
 
     /// Writes whatever the mode, and fills any gap with zeros. False if there is no room.
     bool store(std::int64_t offset, ByteSpan bytes) {
@@ -60,45 +89,30 @@ class RamFile final : public ResourceOf<RamFile> {
         return true;
     }
 
-    Term perform(Heap &heap, Command command, ByteSpan arguments);
-
-    void close() {
-        const Lock lock(mutex_);
-        if (storage_ != nullptr) std::exchange(storage_, nullptr)->release();
-    }
-
-  private:
-    /// Offsets travel as signed numbers of 32 bits.
-    static constexpr std::int64_t kMaxSize = INT32_MAX;
-
-    ~RamFile() override { close(); }
-
     bool reserve(std::int64_t needed) {
         if (needed > kMaxSize) return false;
-        if (storage_ != nullptr && std::cmp_less_equal(needed, storage_->capacity())) return true;
-        Blob *larger = Blob::create(std::clamp(2 * size_, needed, kMaxSize));
-        if (larger == nullptr) return false;
-        if (storage_ != nullptr) {
-            std::memcpy(larger->data(), storage_->data(), size_);
-            storage_->release();
-        }
-        storage_ = larger;
+        if (storage_ && std::cmp_less_equal(needed, storage_->capacity())) return true;
+        auto larger = Counted<Blob>::adopt(Blob::create(std::clamp(2 * size_, needed, kMaxSize)));
+        if (!larger) return false;
+        if (storage_) std::memcpy(larger->data(), storage_->data(), size_);
+        storage_ = std::move(larger);
         return true;
     }
 
-    Term contents(Heap &heap, std::int64_t &offset, std::int64_t wanted) const {
+    Term contents(Heap &heap, std::int64_t &offset, std::int64_t wanted) {
         if (offset < 0 || wanted < 0) return make_error(heap, "einval"_atom);
         const std::int64_t start = std::min(offset, size_);
         const std::int64_t count = std::min(wanted, size_ - start);
         const std::string_view text(reinterpret_cast<const char *>(storage_->data() + start), count);
-        const Term data = gives_binaries_ ? make_binary(heap, text) : heap.make_string(text);
-        if (data.is_none()) return make_error(heap, "enomem"_atom);
+        const Term bytes = port_.options.is_binary ? make_binary(heap, text) : heap.make_string(text);
+        if (bytes.is_none()) return make_error(heap, "enomem"_atom);
         offset += count;
         charge_for_io(count);
-        return make_ok(heap, heap.tuple(Term::small(count), data));
+        answered_bytes_ = count;
+        return make_count(heap, count, data, bytes);
     }
 
-    Term read(Heap &heap, std::int64_t &offset, std::int64_t wanted) const {
+    Term read(Heap &heap, std::int64_t &offset, std::int64_t wanted) {
         return (mode_ & kReadable) != 0 ? contents(heap, offset, wanted) : make_error(heap, "ebadf"_atom);
     }
 
@@ -123,23 +137,24 @@ class RamFile final : public ResourceOf<RamFile> {
         if ((mode_ & kWritable) == 0) return make_error(heap, "eacces"_atom);
         if (!store(position_, {})) return make_error(heap, "enomem"_atom);
         size_ = position_;
-        return "ok"_atom;
+        return make_done(heap);
     }
 
-    Mutex mutex_;
-    Blob *storage_ = nullptr;  ///< Null once the file is closed.
+    Port &port_;
+    Counted<Blob> storage_;  ///< Null until the file is open.
     std::int64_t size_ = 0;
     std::int64_t position_ = 0;
-    std::int64_t mode_;
-    bool gives_binaries_;
+    std::int64_t mode_ = 0;
+    std::size_t answered_bytes_ = 0;
 };
 
 Term RamFile::perform(Heap &heap, Command command, ByteSpan arguments) {
-    const Lock lock(mutex_);
-    if (storage_ == nullptr) return make_error(heap, "einval"_atom);
+    if (!storage_ && command != Command::open) return make_error(heap, "einval"_atom);
     const bool has_offset = command == Command::read_at || command == Command::write_at;
     std::int64_t offset = has_offset ? take_number(arguments) : 0;
     switch (command) {
+        case Command::open:
+            return open(heap, arguments);
         case Command::read:
             return read(heap, position_, take_number(arguments));
         case Command::read_at:
@@ -160,38 +175,19 @@ Term RamFile::perform(Heap &heap, Command command, ByteSpan arguments) {
         case Command::sync_data:
         case Command::advise:
         case Command::allocate:
-            return "ok"_atom;
+            return make_done(heap);
     }
     return make_error(heap, "einval"_atom);
 }
 
-/// `binary` is the only port option that ram_file passes.
-Term open_file(Heap &heap, MaybeIoData bytes, std::int64_t mode, Term port_options) {
-    if (!bytes) return make_error(heap, "badarg"_atom);
-    auto *file = new RamFile(bytes->size(), mode, !port_options.is_nil());
-    const Term handle = heap.adopt_resource(*file);
-    return file->store(0, *bytes) ? make_ok(heap, handle) : make_error(heap, "enomem"_atom);
-}
-
-Term call(Heap &heap, RamFile &file, MaybeIoData bytes) {
-    if (!bytes || bytes->empty()) return make_error(heap, "badarg"_atom);
-    return file.perform(heap, Command(bytes->front()), bytes->subspan(1));
-}
-
-Atom close_file(RamFile &file) {
-    file.close();
-    return "ok"_atom;
-}
+class RamFileDriver final : public Driver {
+  public:
+    RamFileDriver() : Driver("ram_file_drv") {}
+    Started start(Port &port, const std::string & /*command*/) override { return new RamFile(port); }
+};
 
 }  // namespace
 
-BuiltinTable ram_file_builtins() {
-    static constexpr BuiltinEntry kTable[] = {
-        nif<open_file>("ram_file", "ll_open"),
-        nif<call>("ram_file", "call_port"),
-        nif<close_file>("ram_file", "ll_close"),
-    };
-    return kTable;
-}
+void register_ram_file_driver() { register_driver(*new RamFileDriver); }
 
 }  // namespace clause
