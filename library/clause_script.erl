@@ -1,12 +1,10 @@
 %% Runs the script that the command line names, as escript does and with its messages and exit statuses.
 %% core/boot has made the file and its arguments init's plain arguments.
 -module(clause_script).
--export([start/0, begin_program/0]).
+-export([start/0, begin_program/0, entry_points/0, format_exception/3]).
 
 -define(UNREADABLE_STATUS, 1).
 -define(FAILURE_STATUS, 127).
-%% In order of preference.
--define(ENTRY_POINTS, [{main, 1}, {main, 0}, {start, 0}]).
 -define(PRINTED_DEPTH, 50).
 
 -spec start() -> no_return().
@@ -33,6 +31,11 @@ start() ->
 -spec begin_program() -> ok.
 begin_program() ->
     erlang:nif_error(undef).
+
+%% In order of preference.
+-spec entry_points() -> [{atom(), 0 | 1}].
+entry_points() ->
+    [{main, 1}, {main, 0}, {start, 0}].
 
 -spec load(file:filename()) -> {module, module()} | archive.
 load(File) ->
@@ -82,7 +85,7 @@ load_source(File, Contents) ->
     filename:extension(File) =:= ".beam" andalso fail("~ts is not a BEAM file", [File]),
     %% The compiler reports to its group leader; standard output is for the program.
     group_leader(whereis(standard_error), self()),
-    case clause_source:compile(File, Contents, ?ENTRY_POINTS) of
+    case clause_source:compile(File, Contents, entry_points(), [report]) of
         {ok, Module, Beam} -> load_module(File, Module, Beam);
         error -> fail("There were compilation errors.")
     end.
@@ -105,7 +108,7 @@ load_module(File, Module, Beam) ->
 
 -spec entry_point(file:filename(), module()) -> {atom(), 0 | 1}.
 entry_point(File, Module) ->
-    case [Entry || {Name, Arity} = Entry <- ?ENTRY_POINTS, erlang:function_exported(Module, Name, Arity)] of
+    case [Entry || {Name, Arity} = Entry <- entry_points(), erlang:function_exported(Module, Name, Arity)] of
         [Entry | _] -> Entry;
         [] -> fail("~ts exports none of main/1, main/0 and start/0", [File])
     end.

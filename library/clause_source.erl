@@ -1,26 +1,29 @@
 %% Compiles a script's source as erlc would, but from memory and with escript's liberties: a #! line, no
-%% -module and no export of the entry point. Diagnostics go to the group leader.
+%% -module and no export of the entry point.
 -module(clause_source).
--export([compile/3]).
+-export([compile/4, format_error/1]).
 
 -type function_name() :: {atom(), arity()}.
 -type form() :: erl_parse:abstract_form() | erl_parse:form_info().
 
-%% The first of EntryPoints that the source defines is exported.
--spec compile(file:filename(), binary(), [function_name()]) -> {ok, module(), binary()} | error.
-compile(File, Bytes, EntryPoints) ->
+%% The first of EntryPoints that the source defines is exported. Options are the compiler's.
+-spec compile(file:filename(), binary(), [function_name()], [compile:option()]) -> compile:comp_ret().
+compile(File, Bytes, EntryPoints, Options) ->
     {FirstLine, Source} = skip_shebang(with_plain_line_ends(without_byte_order_mark(Bytes))),
-    case decode(Source) of
-        {ok, Text} ->
-            {Forms, Features} = preprocess(File, FirstLine, Text),
-            Complete = export_entry_point(name_module(File, Forms), EntryPoints),
-            compile:forms(Complete, [report, no_docs, {source, File}, {features, Features}]);
-        {error, TextBefore} ->
-            io:format("~ts:~w: cannot translate from UTF-8; save the file as UTF-8, or start it with "
-                      "\"%% coding: latin-1\"~n",
-                      [File, FirstLine + length([C || C <- TextBefore, C =:= $\n])]),
-            error
-    end.
+    {Forms, Features} =
+        case decode(Source) of
+            {ok, Text} ->
+                preprocess(File, FirstLine, Text);
+            {error, TextBefore} ->
+                Line = FirstLine + length([C || C <- TextBefore, C =:= $\n]),
+                {[{attribute, erl_anno:new(1), file, {File, 1}}, {error, {Line, ?MODULE, not_utf8}}], []}
+        end,
+    Complete = export_entry_point(name_module(File, Forms), EntryPoints),
+    compile:forms(Complete, [no_docs, {source, File}, {features, Features} | Options]).
+
+-spec format_error(not_utf8) -> string().
+format_error(not_utf8) ->
+    "cannot translate from UTF-8; save the file as UTF-8, or start it with \"%% coding: latin-1\"".
 
 %% A mark names the encoding, so the text is made UTF-8.
 -spec without_byte_order_mark(binary()) -> binary().

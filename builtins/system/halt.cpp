@@ -1,4 +1,6 @@
 // Ending the system.
+#include "builtins/system/halt.hpp"
+
 #include <cstdlib>
 
 #include "builtins/process/options.hpp"
@@ -7,11 +9,17 @@
 #include "core/host/host.hpp"
 #include "core/number/arithmetic.hpp"
 #include "core/port/last_flush.hpp"
+#include "core/process/process.hpp"
 #include "core/scheduler/scheduler.hpp"
 #include "core/term/utf8.hpp"
 
 namespace clause {
 namespace {
+
+/// What a shell reports of a program that has aborted.
+constexpr int kAbortedStatus = 134;
+
+HaltHandler halt_handler = nullptr;
 
 struct Flushing {
     bool is_wanted = true;
@@ -35,24 +43,31 @@ bool read_slogan(Term characters, std::string &text) {
 
 Result stay_stopped(Context &context) { return park<stay_stopped>(context); }
 
-Result halt_with_options(Context &context, Term status, Term options) {
+Result halt_with_options(Process &process, Term status, Term options) {
+    const auto is_handled = [&process](int code) {
+        return halt_handler != nullptr && halt_handler(process, code);
+    };
     Flushing flushing;
     if (!read_options(options, [&flushing](Term option) { return flushing.read(option); }))
-        return bad_option(context);
-    if (status == "abort"_atom) std::abort();
-    if (status.is_integer() && compare_numbers(status, Term::small(0)) >= 0) {
-        const auto code = int(TRY(bit_and(context.heap, status, Term::small(0xFF))).small_value());
-        flushing.is_wanted ? halt_when_flushed(code, flushing.milliseconds) : halt(code);
+        return bad_option(process);
+    if (status == "abort"_atom) {
+        if (!is_handled(kAbortedStatus)) std::abort();
+    } else if (status.is_integer() && compare_numbers(status, Term::small(0)) >= 0) {
+        const auto code = int(TRY(bit_and(process.heap, status, Term::small(0xFF))).small_value());
+        if (!is_handled(code))
+            flushing.is_wanted ? halt_when_flushed(code, flushing.milliseconds) : halt(code);
     } else if (std::string slogan; read_slogan(status, slogan)) {
         (void)host().print(kStandardError, slogan + "\n");
-        halt(1);
+        if (!is_handled(1)) halt(1);
     } else {
         return badarg();
     }
-    return stay_stopped(context);
+    return stay_stopped(process);
 }
 
 }  // namespace
+
+void set_halt_handler(HaltHandler handler) { halt_handler = handler; }
 
 BuiltinTable halt_builtins() {
     static constexpr BuiltinEntry entries[] = {bif<halt_with_options>("erlang", "halt")};

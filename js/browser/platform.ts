@@ -1,9 +1,10 @@
 // A page or a Worker. Erlang code gets only what the options hand over.
+import { callbackSink } from "../api/streams.js";
+import type { Data } from "../instance/protocol.js";
 import { toBytes } from "../runtime/memory.js";
 import { MemoryFiles } from "../runtime/memory_files.js";
 import type { OutputStream, Platform } from "../runtime/platform.js";
-
-type Data = string | Uint8Array;
+import { textOutput } from "../runtime/text_output.js";
 
 export interface BrowserOptions {
   /** Receives output as text, in whatever pieces it is written. It is dropped by default. */
@@ -16,19 +17,9 @@ export interface BrowserOptions {
   environment?: Readonly<Record<string, string>>;
 }
 
-function textOutput(receive: ((text: string) => void) | undefined): OutputStream {
-  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  // From a microtask, so that the callback never runs, or throws, while wasm is on the stack.
-  const deliver = (text: string) => {
-    if (receive && text) queueMicrotask(() => receive(text));
-  };
-  return {
-    write: (bytes) => deliver(decoder.decode(bytes, { stream: true })),
-    flush() {
-      deliver(decoder.decode());
-      return Promise.resolve();
-    },
-  };
+function output(receive: (text: string) => void = () => undefined): OutputStream {
+  const sink = callbackSink(receive);
+  return textOutput((text) => sink.write(text));
 }
 
 async function* chunksOf(input: Data | AsyncIterable<Data>): AsyncIterable<Uint8Array> {
@@ -40,7 +31,7 @@ let channel: MessageChannel | undefined;
 const tasks: (() => void)[] = [];
 
 /** A message is the one kind of task that every browser runs without a minimum delay. */
-function defer(task: () => void): void {
+export function defer(task: () => void): void {
   channel ??= new MessageChannel();
   channel.port1.onmessage ??= () => tasks.shift()?.();
   tasks.push(task);
@@ -51,8 +42,8 @@ export function browserPlatform(options: BrowserOptions): Platform {
   return {
     files: new MemoryFiles(options.files),
     environment: options.environment ?? {},
-    stdout: textOutput(options.stdout),
-    stderr: textOutput(options.stderr),
+    stdout: output(options.stdout),
+    stderr: output(options.stderr),
     sliceMilliseconds: 5,
     openStdin: () => chunksOf(options.stdin ?? ""),
     describeSystem: () => ({ name: "browser", version: [0, 0, 0], processors: 1, processId: 1 }),

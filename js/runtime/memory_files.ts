@@ -3,7 +3,9 @@ import type { FileStatus, FileSystem, OpenFile, OpenMode, Path } from "./file_sy
 import { HostError } from "./host_error.js";
 import { toBytes } from "./memory.js";
 import { DirectoryNode, FileNode, type MemoryNode, openNode } from "./memory_nodes.js";
+import { Volume } from "./volume.js";
 
+const LONGEST_PATH = 4096;
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** Where a path leads: the names from the root, the last of them, and what is there. */
@@ -15,7 +17,9 @@ interface Place {
   node: MemoryNode | undefined;
 }
 
-function decode(path: Path): string {
+export function decodePath(path: Path): string {
+  if (path.length === 0) throw new HostError("ENOENT");
+  if (path.length > LONGEST_PATH) throw new HostError("ENAMETOOLONG");
   try {
     return decoder.decode(path);
   } catch {
@@ -32,26 +36,38 @@ function liesBelow(place: Place, directory: Place): boolean {
   return directory.names.every((name, index) => name === place.names[index]);
 }
 
-function put<T extends MemoryNode | undefined>({ parent, name }: Place, node: T): T {
+/** Puts `node` in the place of what is there, which is then gone unless it has `moved`. */
+function put<T extends MemoryNode | undefined>(place: Place, node: T, moved = false): T {
+  const { parent, name } = place;
   if (!parent) throw new HostError("EBUSY");
+  if (!moved) place.node?.unlink();
   if (node) parent.entries.set(name, node);
   else parent.entries.delete(name);
+  node?.update({});
   parent.touch();
   return node;
 }
 
 export class MemoryFiles implements FileSystem {
-  readonly #root = new DirectoryNode();
+  readonly root: DirectoryNode;
+  readonly #volume: Volume;
   #current: string[] = [];
 
   /** The contents are copied, and directories are made as needed. */
-  constructor(files: Readonly<Record<string, string | Uint8Array>> = {}) {
+  constructor(files: Readonly<Record<string, string | Uint8Array>> = {}, volume = new Volume()) {
+    this.#volume = volume;
+    this.root = new DirectoryNode(volume);
     for (const [path, contents] of Object.entries(files)) {
-      for (const { index } of path.matchAll(/(?<=.)\//g)) {
-        const directory = this.#locate(toBytes(path.slice(0, index)));
-        if (!directory.node) put(directory, new DirectoryNode());
-      }
-      put(this.#locate(toBytes(path)), new FileNode()).write(toBytes(contents), 0);
+      this.makeDirectories(path.slice(0, path.lastIndexOf("/") + 1));
+      put(this.#locate(toBytes(path)), new FileNode(volume)).write(toBytes(contents), 0);
+    }
+  }
+
+  /** Makes those of the path that are missing. */
+  makeDirectories(path: string): void {
+    for (const { index } of `${path}/`.matchAll(/(?<=.)\//g)) {
+      const directory = this.#locate(toBytes(path.slice(0, index)));
+      if (!directory.node) put(directory, new DirectoryNode(this.#volume));
     }
   }
 
@@ -59,7 +75,7 @@ export class MemoryFiles implements FileSystem {
     const place = this.#locate(path);
     if (place.node && mode.exclusive) throw new HostError("EEXIST");
     if (!place.node && !mode.write) throw new HostError("ENOENT");
-    return openNode(place.node ?? put(place, new FileNode()), mode);
+    return openNode(place.node ?? put(place, new FileNode(this.#volume)), mode);
   }
 
   status(path: Path): FileStatus {
@@ -78,7 +94,7 @@ export class MemoryFiles implements FileSystem {
   makeDirectory(path: Path): void {
     const place = this.#locate(path);
     if (place.node) throw new HostError("EEXIST");
-    put(place, new DirectoryNode());
+    put(place, new DirectoryNode(this.#volume));
   }
 
   removeDirectory(path: Path): void {
@@ -105,7 +121,7 @@ export class MemoryFiles implements FileSystem {
       throw new HostError("EISDIR");
     }
     put(target, node);
-    put(source, undefined);
+    put(source, undefined, true);
   }
 
   makeHardLink(): never {
@@ -117,7 +133,7 @@ export class MemoryFiles implements FileSystem {
   }
 
   setPermissions(path: Path, mode: number): void {
-    this.#find(path).permissions = mode & 0o7777;
+    this.#find(path).update({ permissions: mode & 0o7777 });
   }
 
   /** Everything belongs to user 0 and group 0. */
@@ -127,7 +143,7 @@ export class MemoryFiles implements FileSystem {
   }
 
   setTimes(path: Path, accessTime: number, modificationTime: number): void {
-    Object.assign(this.#find(path), { accessTime, modificationTime });
+    this.#find(path).update({ accessTime, modificationTime });
   }
 
   currentDirectory(): Path {
@@ -148,10 +164,9 @@ export class MemoryFiles implements FileSystem {
 
   /** Only the last name of the path may be missing. */
   #locate(path: Path): Place {
-    const text = decode(path);
-    if (text === "") throw new HostError("ENOENT");
+    const text = decodePath(path);
     const names: string[] = [];
-    const trail: (MemoryNode | undefined)[] = [this.#root];
+    const trail: (MemoryNode | undefined)[] = [this.root];
     for (const name of [...(text.startsWith("/") ? [] : this.#current), ...text.split("/")]) {
       if (name === "") continue;
       const directory = asDirectory(trail.at(-1));

@@ -1,9 +1,15 @@
 // The files and directories of a MemoryFiles. They have no names: directories give them those.
 import { type FileStatus, FileType, type OpenFile, type OpenMode } from "./file_system.js";
 import { HostError } from "./host_error.js";
+import type { Store, Volume } from "./volume.js";
+
+/** What a node and its name count for in a quota. */
+const BYTES_OF_NODE = 512;
 
 const now = () => Math.floor(Date.now() / 1000);
 let lastInode = 0;
+
+type Attributes = Record<"permissions" | "accessTime" | "modificationTime", number>;
 
 abstract class BaseNode {
   readonly #inode = ++lastInode;
@@ -13,10 +19,38 @@ abstract class BaseNode {
   protected abstract readonly type: number;
   abstract readonly size: number;
 
+  #hasName = true;
+  #timesOpen = 0;
+
+  constructor(protected readonly volume: Volume) {
+    volume.charge(BYTES_OF_NODE);
+  }
+
   abstract read(buffer: Uint8Array, position: number): number;
 
-  touch(): void {
-    this.modificationTime = now();
+  get store() {
+    return this.#hasName ? this.volume.store : undefined;
+  }
+
+  update(this: MemoryNode, attributes: Partial<Attributes>): void {
+    Object.assign(this, attributes);
+    this.store?.changed(this);
+  }
+
+  touch(this: MemoryNode): void {
+    this.update({ modificationTime: now() });
+  }
+
+  /** It lives on while it is open. */
+  unlink(this: MemoryNode): void {
+    this.store?.removed(this);
+    this.#hasName = false;
+    this.countOpenings(0);
+  }
+
+  countOpenings(change: number): void {
+    this.#timesOpen += change;
+    if (!this.#hasName && this.#timesOpen === 0) this.volume.charge(-BYTES_OF_NODE - this.size);
   }
 
   status(): FileStatus {
@@ -65,25 +99,51 @@ export class FileNode extends BaseNode {
   write(bytes: Uint8Array, position: number): number {
     this.resize(Math.max(this.size, position + bytes.length));
     this.#storage.set(bytes, position);
+    this.store?.changed(this, position, position + bytes.length);
     return bytes.length;
   }
 
   resize(size: number): void {
-    if (size > this.#storage.length) this.#reserve(Math.max(size, 2 * this.#storage.length));
-    this.#storage.fill(0, size, this.size);
+    const before = this.size;
+    this.volume.charge(size - before);
+    try {
+      const capacity = this.#storage.length;
+      if (size > capacity) this.#move(Math.max(size, 2 * capacity));
+      else if (size < before && size < capacity / 4) this.#move(size);
+    } catch {
+      this.volume.charge(before - size);
+      throw new HostError("ENOSPC");
+    }
+    this.#storage.fill(0, size, before);
     this.size = size;
+    if (size < before) this.store?.shortened(this);
     this.touch();
   }
 
-  #reserve(capacity: number): void {
-    try {
-      const larger = new Uint8Array(capacity);
-      larger.set(this.#storage);
-      this.#storage = larger;
-    } catch {
-      throw new HostError("ENOSPC");
-    }
+  #move(capacity: number): void {
+    const storage = new Uint8Array(capacity);
+    storage.set(this.#storage.subarray(0, capacity));
+    this.#storage = storage;
   }
+}
+
+/** A sync fails with EAGAIN until the store has answered. */
+function syncing(store: Store): Pick<OpenFile, "sync" | "whenReadable"> {
+  let saving: Promise<void> | undefined;
+  let outcome: { error?: Error } | undefined;
+  return {
+    sync() {
+      saving ??= store.save().then(
+        () => void (outcome = {}),
+        (error: unknown) => void (outcome = { error: error as Error }),
+      );
+      if (!outcome) throw new HostError("EAGAIN");
+      const { error } = outcome;
+      saving = outcome = undefined;
+      if (error) throw error;
+    },
+    whenReadable: async () => saving,
+  };
 }
 
 export type MemoryNode = DirectoryNode | FileNode;
@@ -96,7 +156,10 @@ export function openNode(node: MemoryNode, mode: OpenMode): OpenFile {
     if (!mode.write || node instanceof DirectoryNode) throw new HostError("EBADF");
     return node;
   };
+  // A write cannot wait for the store.
+  if (mode.sync && node.store) throw new HostError("ENOTSUP");
   if (mode.truncate) forWriting().resize(0);
+  node.countOpenings(1);
   return {
     seekable: true,
     read(buffer, position) {
@@ -105,8 +168,8 @@ export function openNode(node: MemoryNode, mode: OpenMode): OpenFile {
     },
     write: (bytes, position) => forWriting().write(bytes, mode.append ? node.size : (position ?? 0)),
     truncate: (size) => forWriting().resize(size),
-    sync: () => undefined,
+    ...(node.store ? syncing(node.store) : { sync: () => undefined }),
     status: () => node.status(),
-    close: () => undefined,
+    close: () => node.countOpenings(-1),
   };
 }

@@ -56,4 +56,6 @@ export interface Platform {
   cpuMilliseconds?(): number;
   /** Runs `task` as soon as timers, input and rendering have had their turn. */
   defer(task: () => void): void;
+  /** An embedder's: gets what library/clause_js.erl emits. `bytes` is valid only during the call. */
+  receive?(channel: number, bytes: Uint8Array): void;
 }

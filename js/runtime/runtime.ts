@@ -1,4 +1,5 @@
 // One running Erlang system: an instance of clause.wasm, joined to a platform.
+import { Bridge, type BridgeExports } from "./bridge.js";
 import { installCode } from "./code_installer.js";
 import { Descriptors } from "./descriptors.js";
 import { EventLoopDriver } from "./event_loop.js";
@@ -18,7 +19,7 @@ export interface Assets {
 }
 
 /** Defined in wasm_glue/web/exports.cpp. */
-interface Exports extends ProgramExports {
+interface Exports extends BridgeExports, ProgramExports {
   memory: WebAssembly.Memory;
   __indirect_function_table: WebAssembly.Table;
   _initialize(): void;
@@ -37,6 +38,7 @@ export class Runtime {
   readonly #descriptors: Descriptors;
   readonly #driver: EventLoopDriver;
   readonly #programStreams = new ProgramStreams();
+  readonly #bridge = new Bridge();
   #exports!: Exports;
   #settle!: (outcome: Promise<number>) => void;
   #haltStatus: number | undefined;
@@ -50,6 +52,7 @@ export class Runtime {
     const { exports } = await WebAssembly.instantiate(assets.module, runtime.#imports(assets.library, args));
     runtime.#exports = exports as unknown as Exports;
     runtime.#exports._initialize();
+    if (platform.receive) runtime.#exports.clause_open_bridge();
     if (platform.programs) runtime.#exports.clause_grant_programs();
     runtime.#notify(() => runtime.#exports.clause_boot());
     return runtime;
@@ -75,12 +78,19 @@ export class Runtime {
     this.#finish(() => status);
   }
 
+  /** Has a message delivered at the start of the next step. See library/clause_js.erl. */
+  post(address: Uint8Array, payload: Uint8Array): void {
+    this.#bridge.post(address, payload);
+    this.#driver.wake();
+  }
+
   #step(): number {
+    if (this.#bridge.hasPosted) this.#enter(() => this.#exports.clause_deliver_posted());
     this.#steps++;
     this.#stepStart = performance.now();
     const delay = this.#enter(() => this.#exports.clause_step(this.#platform.sliceMilliseconds));
     this.#busyMilliseconds += performance.now() - this.#stepStart;
-    return delay ?? Infinity;
+    return this.#bridge.hasPosted ? 0 : (delay ?? Infinity);
   }
 
   /** Tells the core of something that it must then act on. */
@@ -145,6 +155,7 @@ export class Runtime {
         ...this.#programStreams.imports(platform.programs, memory, (call) =>
           this.#notify(() => call(this.#exports)),
         ),
+        ...this.#bridge.imports(platform, memory, outbox),
         arguments: () => outbox.offerList(args),
         library: () => outbox.offer(library),
         take_bytes: (destination: Address) => outbox.deliver(memory, destination),

@@ -1,0 +1,164 @@
+// The API. Each platform's index.ts derives `Clause` from this class, and so gives it its `start`.
+import type { Data, Launcher } from "../instance/protocol.js";
+import { atom, type Pid, type Term, type Value } from "../terms/values.js";
+import { check, compile, type CompileResult, evaluate, load, type LoadResult } from "./code.js";
+import { Connection } from "./connection.js";
+import type { Diagnostic } from "./errors.js";
+import { Files } from "./files.js";
+import { Invocations } from "./invocations.js";
+import { watchLimits } from "./limits.js";
+import type {
+  CallOptions,
+  CompileOptions,
+  EvalOptions,
+  HostFunction,
+  ProcessOptions,
+  RunOptions,
+  StartOptions,
+} from "./options.js";
+import { Process } from "./process.js";
+import { type EntryPoint, type Outputs, run, type RunResult } from "./program.js";
+import { toSettings } from "./settings.js";
+import { callbackSink, consoleSink, InputReader } from "./streams.js";
+
+/** A process, or the name that it is registered under. */
+export type Destination = Pid | string;
+
+export interface Server {
+  /** gen_server:call, which waits for as long as the time limit allows. */
+  call<Reply = Term>(request: Value, options?: CallOptions): Promise<Reply>;
+  /** gen_server:cast. It keeps its place among other casts and sends. */
+  cast(request: Value, options?: CallOptions): Promise<void>;
+}
+
+const SENDER = atom("sender");
+
+const destinationTerm = (to: Destination) => (typeof to === "string" ? atom(to) : to);
+
+export abstract class ClauseBase {
+  readonly fs: Files;
+  /** Gives the status when Erlang halts, or 0 after `dispose`. Rejects on an internal error. */
+  readonly exited: Promise<number>;
+
+  readonly #connection: Connection;
+  readonly #outputs: Outputs;
+  readonly #invocations: Invocations;
+
+  protected constructor(launch: Launcher, options: StartOptions) {
+    const { stdout, stderr, terminal, timeLimit, strings = false } = options;
+    options.signal?.throwIfAborted();
+    const input = new InputReader(options.stdin);
+    const sinks = {
+      stdout: stdout ? callbackSink(stdout) : consoleSink("log"),
+      stderr: stderr ? callbackSink(stderr) : consoleSink("error"),
+      terminal: callbackSink((text) => terminal?.write(text)),
+    };
+    const connection: Connection = new Connection(
+      launch,
+      toSettings(options),
+      {
+        output: (stream, text) => sinks[stream].write(text),
+        wantsInput: () => void input.read().then((chunk) => connection.commands?.input(chunk)),
+      },
+      { timeLimit, strings },
+    );
+    const subscriptions = [
+      terminal?.onData((keys) => connection.commands?.type(keys)),
+      terminal?.onResize(() => connection.commands?.resize(terminal.cols, terminal.rows)),
+    ];
+    const release = () => {
+      for (const subscription of subscriptions) subscription?.dispose();
+      for (const sink of Object.values(sinks)) sink.flush();
+      input.close();
+    };
+    connection.ended.then(release, release);
+
+    this.#connection = connection;
+    this.#outputs = sinks;
+    this.#invocations = new Invocations(connection);
+    for (const [name, registered] of Object.entries(options.functions ?? {})) this.register(name, registered);
+    this.fs = new Files(connection);
+    this.exited = connection.ended;
+  }
+
+  protected async started({ signal }: StartOptions): Promise<this> {
+    const release = watchLimits({ signal }, () => void this.dispose());
+    try {
+      await this.#connection.ready;
+      return this;
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw error;
+    } finally {
+      release();
+    }
+  }
+
+  /**
+   * Runs source, a .beam file or loaded code as escript would. When it returns, raises or calls halt/1, its
+   * processes are killed and the instance goes on. Rejects with a CompileError.
+   */
+  run(program: Data | EntryPoint, options: RunOptions = {}): Promise<RunResult> {
+    return run(this.#connection, this.#outputs, program, options);
+  }
+
+  /** Loads source or a .beam file, as a new version if the module is loaded. Rejects with a CompileError. */
+  load(code: Data, options: CompileOptions = {}): Promise<LoadResult> {
+    return load(this.#connection, code, options);
+  }
+
+  /** Compiles without loading. Rejects with a CompileError. */
+  compile(source: string, options: CompileOptions = {}): Promise<CompileResult> {
+    return compile(this.#connection, source, options);
+  }
+
+  /** The errors and warnings that `run` would find. It makes no code, and so is quicker than `compile`. */
+  check(source: string, options: CompileOptions = {}): Promise<Diagnostic[]> {
+    return check(this.#connection, source, options);
+  }
+
+  /** Calls a function in a new process. Rejects with an ErlangError if it raises or the process is killed. */
+  call<Result = Term>(module: string, name: string, args: readonly Value[] = [], options: CallOptions = {}) {
+    return this.#connection.request(module, name, args, options) as Promise<Result>;
+  }
+
+  /** Evaluates expressions in a new process, and gives the value of the last. */
+  eval<Result = Term>(source: string, options: EvalOptions = {}): Promise<Result> {
+    return evaluate(this.#connection, source, options) as Promise<Result>;
+  }
+
+  /** Messages arrive in the order of these calls. Rejects with `badarg` for a name that is not registered. */
+  send(to: Destination, message: Value, options: CallOptions = {}): Promise<void> {
+    return this.#inOrder("clause_js", "send", [destinationTerm(to), message], options);
+  }
+
+  /** Starts a process that JavaScript drives, by which it receives messages. */
+  spawn(options: ProcessOptions = {}): Promise<Process> {
+    return Process.start(this.#connection, options);
+  }
+
+  /** A gen_server, which need not run yet. */
+  server(server: Destination): Server {
+    const name = destinationTerm(server);
+    return {
+      call: (request, options) => this.call("gen_server", "call", [name, request, atom("infinity")], options),
+      cast: (request, options) => this.#inOrder("gen_server", "cast", [name, request], options),
+    };
+  }
+
+  /** Lets Erlang code call `js:call(Name, Arguments)`. It replaces a function of the same name. */
+  register(name: string, implementation: HostFunction): void {
+    this.#invocations.functions.set(name, implementation);
+  }
+
+  /** Ends the instance at once and frees all that it holds. Calls that are under way reject with an ExitError. */
+  dispose(): Promise<void> {
+    return this.#connection.dispose();
+  }
+
+  async #inOrder(module: string, name: string, args: Value[], { signal }: CallOptions = {}): Promise<void> {
+    // Stopping the request would kill the sender, and with it the messages of others.
+    signal?.throwIfAborted();
+    await this.#connection.request(module, name, args, { process: SENDER, timeLimit: Infinity });
+  }
+}

@@ -1,0 +1,38 @@
+// What the package exports on every platform, beside `Clause`.
+export type { Screen } from "../runtime/emulated_terminal.js";
+export {
+  Atom,
+  atom,
+  Bitstring,
+  charlist,
+  Float,
+  float,
+  Fun,
+  ImproperList,
+  NativeRecord,
+  Pid,
+  Port,
+  Reference,
+  type Term,
+  text,
+  Tuple,
+  tuple,
+  type Value,
+} from "../terms/values.js";
+export type { Destination, Server } from "./clause.js";
+export type { CompileResult, LoadResult } from "./code.js";
+export {
+  ClauseError,
+  CompileError,
+  type Diagnostic,
+  ErlangError,
+  ExitError,
+  FileError,
+  type StackFrame,
+  TimeoutError,
+} from "./errors.js";
+export type { FileInfo, Files } from "./files.js";
+export type * from "./options.js";
+export type { Process } from "./process.js";
+export type { EntryPoint, RunResult } from "./program.js";
+export { Input } from "./streams.js";

@@ -1,0 +1,93 @@
+// Running a program, over library/clause_js_program.erl.
+import type { Data } from "../instance/protocol.js";
+import { textOutput } from "../runtime/text_output.js";
+import { atom, charlist, type Tuple, tuple, type Value } from "../terms/values.js";
+import { load } from "./code.js";
+import type { Connection } from "./connection.js";
+import { type Diagnostic, type ErlangError, ExitError, toErlangError } from "./errors.js";
+import { withinLimits } from "./limits.js";
+import type { RunOptions } from "./options.js";
+import { callbackSink, InputReader, type TextSink } from "./streams.js";
+
+/** A module that is loaded, and so its main/1, main/0 or start/0; or any function of it. */
+export interface EntryPoint {
+  module: string;
+  function?: string;
+  /** For `function`. */
+  args?: readonly Value[];
+}
+
+export interface RunResult {
+  /** 0 if the entry point returned, 127 if it raised, or what the program gave to halt/1. */
+  exitCode: number;
+  /** What the entry point raised. */
+  error?: ErlangError;
+  warnings: Diagnostic[];
+}
+
+export interface Outputs {
+  stdout: TextSink;
+  stderr: TextSink;
+}
+
+type Ending = Omit<RunResult, "warnings">;
+
+const [OUTPUT, READ] = [atom("output"), atom("read")];
+
+function entryTerm(entry: EntryPoint, args: readonly string[] = []): Value {
+  return entry.function === undefined
+    ? tuple(atom("main"), atom(entry.module), args.map(charlist))
+    : tuple(atom("apply"), atom(entry.module), atom(entry.function), entry.args ?? []);
+}
+
+/** Resolves when no process of the program is left, which with `keepAlive` is after `onEnd`. */
+async function execute(
+  connection: Connection,
+  outputs: Outputs,
+  entry: EntryPoint,
+  options: RunOptions,
+  onEnd: (ending: Ending) => void,
+): Promise<void> {
+  const input = new InputReader(options.stdin);
+  const sink = options.stdout ? callbackSink(options.stdout) : outputs.stdout;
+  const output = textOutput((text) => sink.write(text));
+  const onEvent = ([kind, first, second]: Tuple) => {
+    if (kind === OUTPUT) return output.write(first as Uint8Array);
+    if (kind === READ) return void input.read().then((chunk) => connection.answer(first, chunk));
+    const error = second === undefined ? undefined : toErlangError(second);
+    void output.flush();
+    outputs.stdout.flush();
+    if (error) outputs.stderr.write(`${error.message}\n`);
+    onEnd({ exitCode: first as number, ...(error && { error }) });
+  };
+  const hasConsole = options.stdin !== undefined || options.stdout !== undefined;
+  const args = [entryTerm(entry, options.args), hasConsole, options.keepAlive ?? false];
+  try {
+    await connection.request("clause_js_program", "run", args, { ...options, onEvent, strings: false });
+  } catch (error) {
+    // The program has called init:stop.
+    if (error instanceof ExitError && error.exitCode !== undefined) onEnd({ exitCode: error.exitCode });
+    throw error;
+  } finally {
+    input.close();
+  }
+}
+
+export function run(
+  connection: Connection,
+  outputs: Outputs,
+  program: Data | EntryPoint,
+  options: RunOptions,
+) {
+  return new Promise<RunResult>((resolve, reject) => {
+    const { timeLimit = connection.defaults.timeLimit } = options;
+    withinLimits({ signal: options.signal, timeLimit }, async (signal) => {
+      const limited = { ...options, signal, timeLimit: Infinity };
+      const { warnings, ...entry } =
+        typeof program === "string" || ArrayBuffer.isView(program)
+          ? await load(connection, program, limited, true)
+          : { ...program, warnings: [] };
+      await execute(connection, outputs, entry, limited, (ending) => resolve({ ...ending, warnings }));
+    }).catch(reject);
+  });
+}

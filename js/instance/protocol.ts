@@ -1,0 +1,36 @@
+// What passes between the API and an instance. All of it can be cloned, since the instance may be in a Worker.
+
+export type Data = string | Uint8Array;
+
+export interface Settings {
+  /** Follow the API's own on the command line. */
+  flags: readonly string[];
+  files: Readonly<Record<string, Data>>;
+  environment: Readonly<Record<string, string | undefined>>;
+  /** With a terminal, the instance runs the shell. */
+  terminal: { cols: number; rows: number; showsErrors: boolean } | undefined;
+}
+
+export interface Commands {
+  /** The instance takes over both buffers. See library/clause_js.erl. */
+  post(address: Uint8Array, payload: Uint8Array): void;
+  /** Answers `wantsInput`. Null is the end. */
+  input(chunk: Uint8Array | null): void;
+  type(keys: string): void;
+  resize(cols: number, rows: number): void;
+  /** `ended` follows. */
+  stop(): void;
+}
+
+export interface Events {
+  /** `bytes` is valid only during the call. */
+  message(channel: number, bytes: Uint8Array): void;
+  output(stream: "stdout" | "stderr" | "terminal", text: string): void;
+  wantsInput(): void;
+  /** One of these two is the last event. By then the instance holds nothing any more. */
+  ended(status: number): void;
+  failed(name: string, message: string): void;
+}
+
+/** Starts an instance, on this thread or another. No event comes before it has returned. */
+export type Launcher = (settings: Settings, events: Events) => Commands;

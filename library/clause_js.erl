@@ -1,0 +1,207 @@
+%% The Erlang end of the JavaScript API (js/api/connection.ts).
+%%
+%% JavaScript posts a payload to an address, {Process, Tag}; the process gets {Tag, Payload}. Erlang emits a
+%% term on a numbered channel. Every request is a call of a function and has a channel of its own, on which
+%% it may emit events, and on which this server emits its outcome.
+-module(clause_js).
+-export([start/0, is_running/0, emit/2, return_address/1, decode/1, descendants/1, kill_descendants/1,
+         describe_exception/3]).
+%% For JavaScript to call.
+-export([serve/2, send/2]).
+
+-export_type([channel/0, payload/0]).
+
+-type channel() :: non_neg_integer().
+%% An encoded term, unless there was no room for it.
+-type payload() :: binary() | enomem.
+
+-define(READY_CHANNEL, 0).
+
+-record(state, {requests = #{} :: #{channel() => {pid(), reference()}},
+                %% It sends JavaScript's messages, so that they keep their order.
+                sender :: pid() | undefined}).
+
+-spec start() -> ok.
+start() ->
+    _ = spawn_opt(fun init/0, [{priority, max}]),
+    ok.
+
+-spec is_running() -> boolean().
+is_running() ->
+    whereis(?MODULE) =/= undefined.
+
+-spec emit(channel(), term()) -> ok.
+emit(Channel, Term) ->
+    emit_binary(Channel, term_to_binary(Term)).
+
+%% What JavaScript posts there arrives at the caller as {Tag, Payload}.
+-spec return_address(term()) -> binary().
+return_address(Tag) ->
+    term_to_binary({self(), Tag}).
+
+-spec decode(payload()) -> term().
+decode(enomem) -> error(enomem);
+decode(Payload) -> binary_to_term(Payload).
+
+%% A builtin. The system now ends if the caller does, and others' calls of halt/1 are referred to it.
+-spec attach() -> ok.
+attach() ->
+    erlang:nif_error(notsup).
+
+-spec emit_binary(channel(), binary()) -> ok.
+emit_binary(_Channel, _Message) ->
+    erlang:nif_error(notsup).
+
+%%% The server
+
+-spec init() -> no_return().
+init() ->
+    register(?MODULE, self()),
+    attach(),
+    emit(?READY_CHANNEL, ready),
+    loop(#state{}).
+
+-spec loop(#state{}) -> no_return().
+loop(State) ->
+    receive
+        Message -> loop(handle(Message, State))
+    end.
+
+-spec handle(term(), #state{}) -> #state{}.
+handle({{request, Channel, new}, Payload}, State) ->
+    track(Channel, spawn(fun() -> perform(Channel, Payload, fun unlink_processes/0) end), State);
+handle({{request, Channel, sender}, Payload}, #state{sender = Last} = State) ->
+    Sender = case is_pid(Last) andalso is_process_alive(Last) of
+                 true -> Last;
+                 false -> spawn(fun() -> serve_requests(fun(_Stray) -> ok end) end)
+             end,
+    handle({{request, Channel, Sender}, Payload}, State#state{sender = Sender});
+handle({{request, Channel, Pid}, Payload}, State) when is_pid(Pid) ->
+    Pid ! {?MODULE, Channel, Payload},
+    track(Channel, Pid, State);
+handle({outcome, Channel, Outcome}, State) when is_binary(Outcome) ->
+    finish(Channel, fun(_Pid) -> emit_binary(Channel, Outcome) end, State);
+handle({{down, Channel}, _Monitor, process, _, Reason}, State) ->
+    %% Describing the reason takes memory and loads code, for which this process must not wait.
+    Report = fun() -> emit(Channel, {raised, describe_exception(exit, Reason, [])}) end,
+    finish(Channel, fun(Pid) -> Reason =:= shutdown orelse kill_descendants(Pid), spawn(Report) end, State);
+handle({{abort, Channel}, _Payload}, State) ->
+    finish(Channel, fun(Pid) -> kill([Pid | descendants(Pid)]) end, State);
+handle({halt, Leader, Status}, State) ->
+    clause_js_program:is_leader(Leader) orelse halt(Status),
+    Leader ! {halt, Status},
+    State;
+handle(_Stray, State) ->
+    State.
+
+-spec track(channel(), pid(), #state{}) -> #state{}.
+track(Channel, Pid, #state{requests = Requests} = State) ->
+    Monitor = monitor(process, Pid, [{tag, {down, Channel}}]),
+    State#state{requests = Requests#{Channel => {Pid, Monitor}}}.
+
+-spec finish(channel(), fun((pid()) -> term()), #state{}) -> #state{}.
+finish(Channel, Conclude, #state{requests = Requests} = State) ->
+    case maps:take(Channel, Requests) of
+        {{Pid, Monitor}, Rest} ->
+            demonitor(Monitor),
+            Conclude(Pid),
+            State#state{requests = Rest};
+        error ->
+            State
+    end.
+
+%%% Requests
+
+-spec perform(channel(), payload(), fun(() -> term())) -> ok.
+perform(Channel, Payload, Conclude) ->
+    Outcome = try
+                  {Module, Function, Arguments} = decode(Payload),
+                  {returned, apply(Module, Function, Arguments)}
+              catch
+                  Class:Reason:Stack -> {raised, describe_exception(Class, Reason, Stack)}
+              end,
+    Conclude(),
+    ?MODULE ! {outcome, Channel, term_to_binary(Outcome)},
+    ok.
+
+%% So that what a start_link has started outlives the call.
+-spec unlink_processes() -> [true].
+unlink_processes() ->
+    {links, Links} = process_info(self(), links),
+    [unlink(Pid) || Pid <- Links, is_pid(Pid)].
+
+-spec describe_exception(error | exit | throw, term(), erlang:stacktrace()) -> tuple().
+describe_exception(Class, Reason, WholeStack) ->
+    Stack = lists:takewhile(fun(Frame) -> not is_ours(element(1, Frame)) end, WholeStack),
+    Text = try
+               clause_script:format_exception(Class, Reason, Stack)
+           catch
+               _:_ -> io_lib:format("exception ~w: ~0tP", [Class, Reason, 50])
+           end,
+    {Class, Reason, [describe_frame(Frame) || Frame <- Stack], unicode:characters_to_binary(Text)}.
+
+-spec is_ours(term()) -> boolean().
+is_ours(Module) ->
+    lists:member(Module, [?MODULE, clause_js_code, clause_js_program]).
+
+-spec describe_frame(tuple()) -> tuple().
+describe_frame({Fun, Arguments, Location}) ->
+    {Module, Name, _Arity} = erlang:fun_info_mfa(Fun),
+    describe_frame({Module, Name, Arguments, Location});
+describe_frame({Module, Name, Arguments, Location}) ->
+    {Module, Name, Arguments, proplists:get_value(file, Location), proplists:get_value(line, Location)}.
+
+%% The life of a process that JavaScript drives.
+-spec serve(channel(), atom()) -> no_return().
+serve(Channel, Name) ->
+    Name =:= undefined orelse register(Name, self()),
+    emit(Channel, {started, self()}),
+    serve_requests(fun(Message) -> emit(Channel, {message, Message}) end).
+
+-spec serve_requests(fun((term()) -> ok)) -> no_return().
+serve_requests(Forward) ->
+    receive
+        {?MODULE, Channel, Payload} -> perform(Channel, Payload, fun() -> ok end);
+        {?MODULE, close} -> process_flag(trap_exit, false), exit(self(), shutdown);
+        Message -> Forward(Message)
+    end,
+    serve_requests(Forward).
+
+%% Unlike erlang:send/2, it does not give the message back.
+-spec send(erlang:send_destination(), term()) -> undefined.
+send(Destination, Message) ->
+    Destination ! Message,
+    undefined.
+
+%%% Stopping what a request has started
+
+%% Those that Root has spawned or leads, and so on.
+-spec descendants(pid()) -> [pid()].
+descendants(Root) ->
+    Add = fun(Pid, Found) ->
+                  case process_info(Pid, [parent, group_leader]) of
+                      [{_, Parent}, {_, Leader}] when is_map_key(Parent, Found); is_map_key(Leader, Found) ->
+                          Found#{Pid => []};
+                      _ ->
+                          Found
+                  end
+          end,
+    maps:keys(maps:remove(Root, lists:foldl(Add, #{Root => []}, processes()))).
+
+-spec kill_descendants(pid()) -> ok.
+kill_descendants(Root) ->
+    kill(descendants(Root)).
+
+%% The caller's priority is max, so none of them has run since it was found.
+-spec kill([pid()]) -> ok.
+kill(Pids) ->
+    Victims = [Pid || Pid <- Pids, not erts_internal:is_system_process(Pid)],
+    lists:foreach(fun(Pid) -> exit(Pid, kill) end, Victims),
+    lists:foreach(fun await_end/1, Victims).
+
+-spec await_end(pid()) -> ok.
+await_end(Pid) ->
+    Monitor = monitor(process, Pid),
+    receive
+        {'DOWN', Monitor, process, _, _} -> ok
+    end.
