@@ -20,12 +20,7 @@
 
 -spec resolve(term(), term()) -> answer() | ok.
 resolve({?BY_NAME, Protocol, _}, Name) ->
-    Family = family(Protocol),
-    case whereis(kernel_safe_sup) of
-        %% The kernel is booting, and asks for the machine's own name. That must not wait for a name server.
-        undefined when Family =:= inet -> own_name(Name);
-        _ -> ask_system(fun() -> ?MODULE:system_by_name(list_to_binary(Name), Family) end)
-    end;
+    ask_system(fun() -> ?MODULE:system_by_name(list_to_binary(Name), family(Protocol)) end);
 resolve({?BY_ADDRESS, _, Address}, _) ->
     ask_system(fun() -> ?MODULE:system_by_address(Address) end);
 resolve(_Control, _) ->
@@ -34,24 +29,6 @@ resolve(_Control, _) ->
 -spec family(?IPV4 | ?IPV6) -> inet | inet6.
 family(?IPV4) -> inet;
 family(?IPV6) -> inet6.
-
-%% The first line of the hosts file that has the name, as the system's resolver would find it.
--spec own_name(string()) -> answer().
-own_name(Name) ->
-    Wanted = list_to_binary(Name),
-    Hosts = [{Address, [binary_to_list(Each) || Each <- Names]}
-             || {ok, Text} <- [prim_file:read_file("/etc/hosts")],
-                Line <- binary:split(Text, <<"\n">>, [global]),
-                binary:match(Line, Wanted) =/= nomatch,
-                [First | Names] <- [binary:split(hd(binary:split(Line, <<"#">>)), [<<" ">>, <<"\t">>], [global, trim_all])],
-                lists:member(Wanted, Names),
-                {ok, Address} <- [inet_parse:ipv4strict_address(binary_to_list(First))]],
-    case Hosts of
-        [{Found, [Canonical | Aliases]} | _] ->
-            {ok, #hostent{h_name = Canonical, h_aliases = Aliases, h_addrtype = inet, h_length = 4, h_addr_list = [Found]}};
-        [] ->
-            {error, notfound}
-    end.
 
 -spec ask_system(fun(() -> answer())) -> answer().
 ask_system(Ask) ->

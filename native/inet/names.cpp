@@ -1,10 +1,16 @@
 // Look-ups by the system's resolver, in place of those in clause_names that read the hosts file. They use the
 // calls that OTP's inet_gethost does: only the older ones, which it takes for IPv4, tell of aliases.
+#include "core/process/names.hpp"
+
+#include <arpa/inet.h>
 #include <netdb.h>
 
+#include <cstdio>
+#include <cstring>
 #include <memory>
 #include <vector>
 
+#include "core/bits/iodata.hpp"
 #include "core/builtin/builtin.hpp"
 #include "core/scheduler/blocking_pool.hpp"
 #include "native/inet/address.hpp"
@@ -92,6 +98,36 @@ Result by_address(Heap &heap, Bytes bytes) {
     return make_host(heap, name, Term::nil(), AF_INET6, heap.cons(TRY(address.host_term(heap)), Term::nil()));
 }
 
+/// The first name on the first line of the hosts file that gives `name` an IPv4 address.
+Result in_hosts_file(Heap &heap, std::string_view name) {
+    const std::unique_ptr<FILE, decltype(&fclose)> file(fopen("/etc/hosts", "re"), fclose);
+    for (char line[4096]; file && fgets(line, sizeof line, file.get()) != nullptr;) {
+        line[strcspn(line, "#")] = '\0';
+        char *rest = line;
+        const auto next_word = [&rest] { return strtok_r(nullptr, " \t\r\n", &rest); };
+        const char *number = next_word();
+        const char *canonical = next_word();
+        const char *word = canonical;
+        while (word != nullptr && word != name) word = next_word();
+        char address[sizeof(in_addr)];
+        if (word == nullptr || inet_pton(AF_INET, number, address) != 1) continue;
+        const Term found = TRY(make_ip_address(heap, {address, sizeof address}));
+        return make_host(heap, canonical, Term::nil(), AF_INET, heap.cons(found, Term::nil()));
+    }
+    return make_failure(heap, HOST_NOT_FOUND);
+}
+
+/// While the kernel boots it looks up the machine's own name, which must not wait for a name server.
+Result route_request(Context &context, Term operation, Term protocol, Term data, Term subject) {
+    const bool is_booting = !whereis("kernel_safe_sup"_atom).is_local_pid();
+    const bool is_ipv4_by_name = operation == Term::small(1) && protocol == Term::small(1);
+    const std::optional<Bytes> name =
+        is_booting && is_ipv4_by_name ? flatten_iodata(context.heap, data) : std::nullopt;
+    if (name) return in_hosts_file(context.heap, name->text());
+    return context.tail_call("clause_names"_atom, "resolve"_atom,
+                             {context.heap.tuple(operation, protocol, data), subject});
+}
+
 template <auto kBody>
 constexpr BuiltinEntry pooled_nif(const char *name) {
     static constexpr BuiltinEntry kDirect = nif<kBody>("clause_names", "");
@@ -105,7 +141,8 @@ constexpr BuiltinEntry pooled_nif(const char *name) {
 }  // namespace
 
 BuiltinTable name_builtins() {
-    static constexpr BuiltinEntry kTable[] = {pooled_nif<by_name>("system_by_name"),
+    static constexpr BuiltinEntry kTable[] = {nif<route_request>("inet_gethost_native", "getit"),
+                                              pooled_nif<by_name>("system_by_name"),
                                               pooled_nif<by_address>("system_by_address")};
     return kTable;
 }
