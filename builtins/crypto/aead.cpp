@@ -254,9 +254,9 @@ bool is_long_with_state(const Term *arguments) {
 
 BuiltinTable aead_builtins() {
     static constexpr BuiltinEntry kEntries[] = {
-        crypto_nif<one_time, is_long_one_time>("aead_cipher_nif"),
+        crypto_nif<one_time, is_long_one_time, 3, 4>("aead_cipher_nif"),
         crypto_nif<init>("aead_cipher_init_nif"),
-        crypto_nif<with_state, is_long_with_state>("aead_cipher_nif"),
+        crypto_nif<with_state, is_long_with_state, 2, 3>("aead_cipher_nif"),
     };
     return kEntries;
 }

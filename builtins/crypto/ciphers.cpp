@@ -274,9 +274,12 @@ Result exclusive_or(Heap &heap, Bytes a, Bytes b) {
 
 BuiltinTable cipher_builtins() {
     static constexpr BuiltinEntry kEntries[] = {
-        crypto_nif<one_time>("ng_crypto_one_time_nif"), crypto_nif<init>("ng_crypto_init_nif"),
-        crypto_nif<update>("ng_crypto_update_nif"),     crypto_nif<final_block>("ng_crypto_final_nif"),
-        crypto_nif<get_data>("ng_crypto_get_data_nif"), crypto_nif<exclusive_or>("do_exor"),
+        crypto_nif<one_time, nullptr, 3>("ng_crypto_one_time_nif"),
+        crypto_nif<init>("ng_crypto_init_nif"),
+        crypto_nif<update, nullptr, 1>("ng_crypto_update_nif"),
+        crypto_nif<final_block>("ng_crypto_final_nif"),
+        crypto_nif<get_data>("ng_crypto_get_data_nif"),
+        crypto_nif<exclusive_or>("do_exor"),
     };
     return kEntries;
 }

@@ -168,9 +168,9 @@ bool is_long_derivation(const Term *arguments) {
 
 BuiltinTable mac_builtins() {
     static constexpr BuiltinEntry kEntries[] = {
-        crypto_nif<mac>("mac_nif"),
+        crypto_nif<mac, nullptr, 3>("mac_nif"),
         crypto_nif<mac_init>("mac_init_nif"),
-        crypto_nif<mac_update>("mac_update_nif"),
+        crypto_nif<mac_update, nullptr, 1>("mac_update_nif"),
         crypto_nif<mac_final>("mac_final_nif"),
         crypto_nif<pbkdf2_hmac, is_long_derivation>("pbkdf2_hmac_nif"),
     };

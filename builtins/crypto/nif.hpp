@@ -7,7 +7,6 @@
 
 #include "builtins/crypto/library.hpp"
 #include "core/bits/iodata.hpp"
-#include "core/builtin/builtin.hpp"
 
 namespace clause::crypto {
 
@@ -83,14 +82,25 @@ Result call(Context &context, const Term *arguments) {
     return result.failed() ? raise_recorded(context, result) : result;
 }
 
+template <BuiltinFunction kFunction, unsigned kArity, unsigned... kIoData>
+Result flatten_and_call(Context &context, const Term *arguments) {
+    if (!(arguments[kIoData].is_cons() || ...)) return kFunction(context, arguments);
+    return with_flat_iodata(context, kFunction, {arguments, kArity}, ((1U << kIoData) | ...));
+}
+
 }  // namespace nif_detail
 
 /// Where there are threads, the calls for which `kIsLong` holds run in the blocking pool.
-template <auto kBody, IsLong kIsLong = nullptr>
+/// `kIoData` are the positions of the arguments that may be long iodata, which is first flattened in
+/// portions.
+template <auto kBody, IsLong kIsLong = nullptr, unsigned... kIoData>
 constexpr BuiltinEntry crypto_nif(const char *name) {
     constexpr BuiltinEntry kDirect = nif<kBody>("crypto", "");
     BuiltinEntry entry = nif<kBody>("crypto", name);
-    entry.function = nif_detail::call<kDirect.function, kDirect.arity, kIsLong>;
+    constexpr BuiltinFunction kCall = nif_detail::call<kDirect.function, kDirect.arity, kIsLong>;
+    entry.function = kCall;
+    if constexpr (sizeof...(kIoData) != 0)
+        entry.function = nif_detail::flatten_and_call<kCall, kDirect.arity, kIoData...>;
     return entry;
 }
 

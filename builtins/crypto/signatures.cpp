@@ -127,9 +127,9 @@ bool is_long_signing(const Term *arguments) {
 
 BuiltinTable signature_builtins() {
     static constexpr BuiltinEntry kEntries[] = {
-        crypto_nif<sign, is_long_signing>("pkey_sign_nif"),
-        crypto_nif<sign, is_long_signing>("pkey_sign_heavy_nif"),
-        crypto_nif<verify, is_long_message>("pkey_verify_nif"),
+        crypto_nif<sign, is_long_signing, 2>("pkey_sign_nif"),
+        crypto_nif<sign, is_long_signing, 2>("pkey_sign_heavy_nif"),
+        crypto_nif<verify, is_long_message, 2>("pkey_verify_nif"),
     };
     return kEntries;
 }

@@ -30,8 +30,7 @@ Result port_command(Process &process, Term name, Term data, Term options) {
 
 bool is_operation(Term term) { return is_count(term) && term.small_value() <= UINT32_MAX; }
 
-Result port_control(Process &process, Term name, Term operation, Term data) {
-    const std::optional<Bytes> bytes = flatten_iodata(process.heap, data);
+Result port_control(Process &process, Term name, Term operation, MaybeIoData bytes) {
     if (!bytes || !is_operation(operation)) return kBadarg;
     return with_port(name, kBadarg, [&](Port &port) {
         const Term answer =

@@ -7,11 +7,6 @@
 namespace clause {
 namespace {
 
-void copy_iodata(Term iodata, std::uint8_t *destination) {
-    BitCopier copier{destination};
-    DeepListWalk(iodata).run_to_end(copier);
-}
-
 /// Empty unless `list` is iodata that takes next to no work.
 std::optional<Bytes> flatten_quickly(Heap &heap, Term list) {
     if (list.is_cons() && list.tail().is_nil() && list.head().is_bitstring())
@@ -83,16 +78,6 @@ std::optional<std::uint64_t> iodata_size(Term term) {
     return counter.bits / 8;
 }
 
-bool append_iodata(Term term, std::vector<std::uint8_t> &bytes) {
-    const std::optional<std::uint64_t> size = iodata_size(term);
-    const std::size_t start = bytes.size();
-    if (!size || *size > Bitstring::kMaxBits / 8 || *size > bytes.max_size() - start) return false;
-    if (*size == 0) return true;
-    bytes.resize(start + *size);
-    copy_iodata(term, bytes.data() + start);
-    return true;
-}
-
 std::optional<Bytes> flatten_iodata(Heap &heap, Term term) {
     if (!term.is_list()) return bytes_of(heap, term);
     if (const std::optional<Bytes> flat = flatten_quickly(heap, term)) return flat;
@@ -100,7 +85,8 @@ std::optional<Bytes> flatten_iodata(Heap &heap, Term term) {
     if (!size || *size > Bitstring::kMaxBits / 8) return std::nullopt;
     const NewBitstring flat = allocate_bitstring(heap, *size * 8);
     if (flat.term.is_none()) return std::nullopt;
-    copy_iodata(term, flat.data);
+    BitCopier copier{flat.data};
+    DeepListWalk(term).run_to_end(copier);
     return Bytes{{flat.data, std::size_t(*size)}, Bitstring(flat.term)};
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "core/builtin/builtin.hpp"
 
@@ -10,9 +9,6 @@ namespace clause {
 
 /// In bytes. Empty if `term` is not iodata.
 std::optional<std::uint64_t> iodata_size(Term term);
-
-/// False, with `bytes` as it was, if `term` is not iodata or is too large for a binary.
-bool append_iodata(Term term, std::vector<std::uint8_t> &bytes);
 
 /// The bytes as one binary; a binary is not copied. Empty if `term` is not iodata or memory ran out.
 /// It does all its work at once, so data of any length is for the parameters below.

@@ -71,10 +71,8 @@ TEST(Iodata, IsFlattenedAtAnyDepth) {
     Heap heap;
     Term nested = make_binary(heap, "a");
     for (int depth = 0; depth < 100000; ++depth) nested = heap.list({nested, Term::small('b')});
-    std::vector<std::uint8_t> bytes{'>'};
-    ASSERT_TRUE(append_iodata(nested, bytes));
-    EXPECT_FALSE(append_iodata(heap.cons(nested, Term::small(1)), bytes));
-    EXPECT_EQ(std::string(bytes.begin(), bytes.end()), ">a" + std::string(100000, 'b'));
+    EXPECT_EQ(flatten_iodata(heap, nested).value_or(Bytes{}).text(), "a" + std::string(100000, 'b'));
+    EXPECT_FALSE(flatten_iodata(heap, heap.cons(nested, Term::small(1))).has_value());
 }
 
 }  // namespace
