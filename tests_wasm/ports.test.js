@@ -1,8 +1,11 @@
 // Ports to programs and to descriptors. The cases are in fixtures/ports.erl, and OTP must pass them too.
+import { closeChromium } from "../tools/targets/chromium.js";
 import { chromium, commandTarget, native, node, wasi } from "../tools/targets/index.js";
 import { COMMANDS, runFixture, SANITIZED, success } from "./support/harness.js";
 
 const otp = commandTarget("OTP", undefined, ["escript"]);
+
+afterAll(closeChromium);
 
 describe.each([native, node, otp, ...SANITIZED])("programs on $name", (target) => {
   const run = (name) => runFixture(target, "ports", [name]);
