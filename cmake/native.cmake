@@ -14,6 +14,7 @@ target_link_libraries(clause PRIVATE clause_host)
 if(NOT CLAUSE_DEBUG)
     target_link_libraries(clause PRIVATE mimalloc)
 endif()
+include(cmake/native_code.cmake)
 clause_publish(clause clause)
 
 clause_find_sources(test_sources tests_native/unit)

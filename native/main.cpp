@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include "native/abi/native_code.hpp"
 #include "native/inet/network.hpp"
 #include "native/native_host.hpp"
 #include "native/native_programs.hpp"
@@ -9,6 +10,9 @@ int main(int argument_count, char **arguments) {
     host.take_over_process();
     clause::set_program_host(clause::native_programs());
     clause::inet::register_network();
-    // Nothing is buffered, and taking the runtime apart would only delay the exit.
-    std::_Exit(host.run(argument_count, arguments));
+    clause::allow_native_code();
+    const int status = host.run(argument_count, arguments);
+    clause::finish_native_code();
+    // Taking the runtime apart would only delay the exit.
+    std::_Exit(status);
 }

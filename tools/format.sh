@@ -6,7 +6,7 @@ source "$CLAUSE_ROOT/tools/lib/sources.sh"
 
 require linters
 select_files "$@"
-files_matching '\.[ch]pp$' | xargs -r -d '\n' clang-format -i
+files_matching '\.[ch](pp)?$' | xargs -r -d '\n' clang-format -i
 
 mapfile -t scripts < <(files_matching '\.[cm]?[jt]s$')
 if ((${#scripts[@]})); then

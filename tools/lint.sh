@@ -22,13 +22,20 @@ lint_npm_package() {
     npm run --silent lint
 }
 
+# The C sources are NIFs and drivers, which need nothing of the build.
+lint_c() {
+    clang-tidy --quiet --config-file=.clang-tidy "$@" -- -std=gnu23 -Wall -Wextra \
+        -isystem "$CLAUSE_CACHE/otp/lib/erlang/usr/include"
+}
+
 require compilers otp linters
 select_files "$@"
 # A run over everything reaches the headers through the sources that include them.
 tidy_pattern='\.cpp$'
 (($# == 0)) || tidy_pattern='\.[ch]pp$'
 
-lint clang-format '\.[ch]pp$' clang-format --dry-run --Werror
+lint clang-format '\.[ch](pp)?$' clang-format --dry-run --Werror
+lint 'clang-tidy for C' '\.c$' lint_c
 lint erlc '\.(erl|escript)$' tools/lint/erlang.sh
 lint 'ESLint and tsc' '\.[cm]?[jt]s$' lint_npm_package
 lint clang-tidy "$tidy_pattern" tools/lint/clang_tidy.sh

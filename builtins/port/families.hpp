@@ -4,6 +4,7 @@
 
 namespace clause {
 
+BuiltinTable driver_loading_builtins();
 BuiltinTable port_info_builtins();
 BuiltinTable port_opening_builtins();
 BuiltinTable port_operation_builtins();

@@ -6,7 +6,9 @@
 #include "builtins/system/families.hpp"
 #include "builtins/system/flags.hpp"
 #include "builtins/system/schedulers.hpp"
+#include "core/boot/emulator_flags.hpp"
 #include "core/builtin/builtin.hpp"
+#include "core/code/nif_library.hpp"
 #include "core/host/host.hpp"
 #include "core/number/arithmetic.hpp"
 #include "core/port/port_table.hpp"
@@ -40,6 +42,13 @@ template <auto kCount>
 Term count(Heap &heap) {
     return heap.make_unsigned(kCount());
 }
+
+template <unsigned EmulatorFlags::*kCount>
+Term threads(Heap & /*heap*/) {
+    return Term::small(kHasThreads ? emulator_flags.*kCount : 0);
+}
+
+unsigned dirty_cpu_count() { return dirty_cpu_thread_count(scheduler_count()); }
 
 Term nothing(Heap & /*heap*/) { return Term::nil(); }
 
@@ -100,8 +109,8 @@ constexpr Fact kFacts[] = {
     {"creation", integer<0>},
     {"debug_compiled", atom<"false">},
     {"delayed_node_table_gc", atom<"infinity">},
-    {"dirty_cpu_schedulers", count<scheduler_count>},
-    {"dirty_io_schedulers", integer<0>},
+    {"dirty_cpu_schedulers", count<dirty_cpu_count>},
+    {"dirty_io_schedulers", threads<&EmulatorFlags::dirty_io_threads>},
     {"dist_ctrl", nothing},
     {"driver_version", string<"3.3">},
     {"dynamic_trace", atom<"none">},
@@ -162,8 +171,8 @@ constexpr Fact kFacts[] = {
          return heap.make_string(std::string(kProcessor) + "-unknown-" + system_description().name);
      }},
     {"system_version", system_version},
-    {"taints", nothing},
-    {"thread_pool_size", integer<0>},
+    {"taints", list_taints},
+    {"thread_pool_size", threads<&EmulatorFlags::async_threads>},
     {"threads", [](Heap &) { return Term::boolean(kHasThreads); }},
     {"time_correction", atom<"true">},
     {"time_offset", atom<"volatile">},

@@ -92,13 +92,6 @@ constexpr BuiltinEntry kEntries[] = {
     missing_bif("erts_internal", "get_dflags", 0),
     missing_bif("erts_internal", "new_connection", 1),
 
-    // Linked-in drivers.
-    missing_bif("erl_ddll", "demonitor", 1),
-    missing_bif("erl_ddll", "format_error_int", 1),
-    missing_bif("erl_ddll", "info", 2),
-    missing_bif("erl_ddll", "monitor", 2),
-    missing_bif("erl_ddll", "try_load", 3),
-    missing_bif("erl_ddll", "try_unload", 2),
 };
 
 }  // namespace

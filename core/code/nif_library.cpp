@@ -17,6 +17,8 @@ Result refuse_library(Process &caller, const NifRequest &request) {
 }
 
 NifLoader host_loader = refuse_library;
+/// It changes only while the other schedulers are paused.
+[[clang::no_destroy]] std::vector<Term> taints;
 
 /// Null if the builtin is the first function of its process.
 Module *calling_module(const Context &context) {
@@ -57,6 +59,7 @@ std::optional<std::string> NifLibrary::declare(Module &module, Atom name, unsign
 void NifLibrary::bind(Module &module) {
     for (const Nif &nif : nifs_) replace_with_builtin(*nif.replaced, nif);
     module.nif_library = this;
+    if (!std::ranges::contains(taints, Term(module.name))) taints.push_back(module.name);
 }
 
 bool NifLibrary::has(const BuiltinEntry *builtin) const {
@@ -65,6 +68,8 @@ bool NifLibrary::has(const BuiltinEntry *builtin) const {
 }
 
 void set_nif_loader(NifLoader loader) { host_loader = loader; }
+
+Term list_taints(Heap &heap) { return heap.make_list(taints); }
 
 Result nif_error(Heap &heap, Atom reason, std::string_view text) {
     return heap.tuple("error"_atom, heap.tuple(reason, TRY(heap.make_string(text))));

@@ -64,6 +64,9 @@ using NifLoader = Result (*)(Process &caller, const NifRequest &request);
 /// Before any code runs. Without a loader, only the NIFs that are built in can be had.
 void set_nif_loader(NifLoader loader);
 
+/// The modules that have ever had a library, for system_info(taints).
+Term list_taints(Heap &heap);
+
 /// {error, {Reason, Text}}
 Result nif_error(Heap &heap, Atom reason, std::string_view text);
 

@@ -7,12 +7,6 @@
 namespace clause {
 namespace {
 
-/// Null for a bitstring on the heap.
-Blob *blob_of(Bitstring bits) {
-    if (!bits.is_slice() || !Slice::of(bits).owner.is(Kind::blob_holder)) return nullptr;
-    return static_cast<Blob *>(Holder::of(Slice::of(bits).owner).object);
-}
-
 bool is_worth_sharing(Bitstring leaf) {
     return leaf.bit_size() > HeapBits::kMaxBits && leaf.bits().offset == 0 && blob_of(leaf) != nullptr;
 }
@@ -56,6 +50,11 @@ struct Gatherer {
 };
 
 }  // namespace
+
+Blob *blob_of(Bitstring bits) {
+    if (!bits.is_slice() || !Slice::of(bits).owner.is(Kind::blob_holder)) return nullptr;
+    return static_cast<Blob *>(Holder::of(Slice::of(bits).owner).object);
+}
 
 std::optional<IoVector> gather_iodata(Heap &heap, Term iodata) {
     Measurer measurer;

@@ -9,6 +9,7 @@
 
 namespace clause {
 
+class Bitstring;
 class Heap;
 
 using ByteSpan = std::span<const std::uint8_t>;
@@ -23,6 +24,9 @@ struct IoVector {
     std::span<const IoChunk> chunks;
     std::size_t size = 0;  ///< In bytes.
 };
+
+/// Null for a bitstring that lies on the heap, or in a resource.
+Blob *blob_of(Bitstring bits);
 
 /// It lasts until the next safepoint of `heap`. Empty if `iodata` is none, or memory ran out.
 std::optional<IoVector> gather_iodata(Heap &heap, Term iodata);

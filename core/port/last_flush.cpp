@@ -12,6 +12,7 @@ namespace {
 
 constexpr int kStatusOfTimeout = 255;
 
+constinit Atomic<bool> has_begun;
 constinit Timer next_look;
 std::int64_t deadline = kEndOfTime;
 
@@ -23,10 +24,11 @@ void halt_if_flushed(Word status) {
 
 }  // namespace
 
+bool is_halting_in_order() { return has_begun.load(); }
+
 void halt_when_flushed(int status, std::optional<std::int64_t> milliseconds) {
     const Pause pause;
-    static bool has_begun = false;
-    if (std::exchange(has_begun, true)) return;
+    if (has_begun.exchange(true)) return;
     if (milliseconds) deadline = monotonic_time() + *milliseconds * kNanosecondsPerMillisecond;
     PortSignals::close_all();
     if (PortTable::count() != 0) {

@@ -10,4 +10,7 @@ namespace clause {
 /// It begins a Pause.
 void halt_when_flushed(int status, std::optional<std::int64_t> milliseconds);
 
+/// Whether halt_when_flushed has been called.
+bool is_halting_in_order();
+
 }  // namespace clause
