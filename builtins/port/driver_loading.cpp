@@ -1,4 +1,6 @@
 // erl_ddll: its arguments and the words for its errors. The rest is in core/port/loaded_drivers.hpp.
+#include <algorithm>
+
 #include "builtins/port/families.hpp"
 #include "builtins/port/settings.hpp"
 #include "builtins/process/options.hpp"
