@@ -9,6 +9,9 @@ namespace clause::zstd {
 namespace {
 
 constexpr std::size_t kSlice = ZSTD_BLOCKSIZE_MAX;
+/// Output starts this far into its blob, on a cache line. Some processors copy several times slower to an
+/// address that is only a few bytes further into its page than the source, as a blob's first byte would be.
+constexpr std::size_t kPadding = 64 - sizeof(Blob);
 
 template <auto kCreate>
 Result open(Context &context) {
@@ -77,11 +80,12 @@ struct Direction<ZSTD_DCtx> {
 template <class State>
 Term take_output(Heap &heap, Codec<State> &codec) {
     const std::size_t size = codec.output_size;
-    if (size < codec.output->capacity() / 4 * 3) return make_binary(heap, {codec.output->data(), size});
+    if (size < codec.output->capacity() / 4 * 3)
+        return make_binary(heap, {codec.output->data() + kPadding, size});
     Blob &blob = *codec.output.release();
     const Term owner = heap.adopt_blob(blob);
     return Term::boxed_at(new (heap.allocate(Slice::kWords))
-                              Slice{Slice::kPlain, owner, blob.data(), 0, size * 8});
+                              Slice{Slice::kPlain, owner, blob.data(), kPadding * 8, (kPadding + size) * 8});
 }
 
 /// Feeds the next slice of `data`, and gives {Codec, Rest, Directive, Status}, where the status is the
@@ -92,7 +96,8 @@ Result feed_slice(Heap &heap, Term handle, Bytes data, std::int64_t directive) {
     Codec<State> &codec = *Codec<State>::from(handle);
     const bool is_last = data.size() <= 2 * kSlice;
     ZSTD_inBuffer input{data.data(), is_last ? data.size() : kSlice, 0};
-    ZSTD_outBuffer output{codec.output->data(), codec.output->capacity(), codec.output_size};
+    ZSTD_outBuffer output{codec.output->data() + kPadding, Direction<State>::buffer_size(),
+                          codec.output_size};
     std::size_t status = 0;
     do {
         status = Direction<State>::step(codec.state.get(), output, input,
@@ -116,7 +121,7 @@ Result after_slice(Context &context, Tuple fed) {
     const auto status = std::size_t(fed[3].small_value());
     TRY(from_status(context, status));
     Codec<State> &codec = *Codec<State>::from(fed[0]);
-    const bool has_more = status != 0 && codec.output_size == codec.output->capacity();
+    const bool has_more = status != 0 && codec.output_size == Direction<State>::buffer_size();
     const Term output = TRY(take_output(context.heap, codec));
     if (Binary(fed[1]).size() != 0) return context.heap.tuple("continue"_atom, fed[1], output);
     if (fed[2] == Term::small(ZSTD_e_continue)) return context.heap.tuple("continue"_atom, output);
@@ -142,7 +147,8 @@ Result stream(Context &context, Term handle, Term binary, std::int64_t directive
     TRY(check_owner(context, *codec));
     const std::optional<Bytes> data = bytes_of(context.heap, binary);
     if (!data || directive < ZSTD_e_continue || directive > ZSTD_e_end) return badarg();
-    if (codec->output == nullptr) codec->output.reset(Blob::create(Direction<State>::buffer_size()));
+    if (codec->output == nullptr)
+        codec->output.reset(Blob::create(kPadding + Direction<State>::buffer_size()));
     if (codec->output == nullptr) return out_of_memory();
     codec->output_size = 0;
     if (directive == ZSTD_e_end) Direction<State>::expect_last(codec->state.get(), data->size());
