@@ -80,7 +80,8 @@ void File::close_files_of(Pid owner) {
 }
 
 void File::await_input() {
-    listen_for_input(descriptor(), *this, [](Resource &file) { wake(static_cast<File &>(file).owner_); });
+    listen_for(Readiness::input, descriptor(), *this,
+               [](Resource &file) { wake(static_cast<File &>(file).owner_); });
 }
 
 Term make_reply(Heap &heap, HostError error) {

@@ -34,8 +34,8 @@ class Terminal final : public ResourceOf<Terminal> {
                                  "ready_input"_atom));
     }
     void await_input() {
-        listen_for_input(kStandardInput, *this,
-                         [](Resource &terminal) { static_cast<Terminal &>(terminal).notify_reader(); });
+        listen_for(Readiness::input, kStandardInput, *this,
+                   [](Resource &terminal) { static_cast<Terminal &>(terminal).notify_reader(); });
     }
 
     const Descriptor output;

@@ -14,10 +14,6 @@ using InputHandler = void (*)(Resource &listener);
 /// Asks for one call of `handler`, and keeps `listener` alive until then. It replaces an earlier request.
 void listen_for(Readiness readiness, Descriptor stream, Resource &listener, InputHandler handler);
 
-inline void listen_for_input(Descriptor stream, Resource &listener, InputHandler handler) {
-    listen_for(Readiness::input, stream, listener, handler);
-}
-
 void stop_listening(Resource &listener);
 
 }  // namespace clause

@@ -8,8 +8,8 @@
 namespace clause {
 namespace {
 
-struct Reader final : ResourceOf<Reader> {
-    explicit Reader(PortId id) : port(id) {}
+struct Watcher final : ResourceOf<Watcher> {
+    explicit Watcher(PortId id) : port(id) {}
 
     PortId port;
 };
@@ -20,11 +20,15 @@ class DescriptorPort final : public StreamPort {
         : StreamPort(port, limits),
           input_(input),
           output_(output),
-          reader_(Counted<Reader>::adopt(new Reader(port.id()))) {
+          reader_(Counted<Watcher>::adopt(new Watcher(port.id()))),
+          writer_(Counted<Watcher>::adopt(new Watcher(port.id()))) {
         if (port.options.has_input) await_readable();
     }
 
-    void stop() override { stop_listening(*reader_); }
+    void stop() override {
+        stop_listening(*reader_);
+        stop_listening(*writer_);
+    }
 
   private:
     Outcome read(std::span<std::uint8_t> buffer) override {
@@ -33,22 +37,28 @@ class DescriptorPort final : public StreamPort {
     Outcome write(std::span<const IoChunk> chunks) override {
         std::int64_t size = 0;
         for (const IoChunk &chunk : chunks) {
-            const HostError error = host().write_all(output_, chunk.bytes, FileSystem::kAtPosition);
-            if (error != HostError::none) return error;
-            size += std::int64_t(chunk.bytes.size());
+            for (ByteSpan rest = chunk.bytes; !rest.empty();) {
+                const Outcome count = host().write_at_once(output_, rest);
+                if (count.failed()) return size > 0 ? size : count;
+                size += count.value();
+                rest = rest.subspan(count.value());
+            }
         }
         return size;
     }
     void await_readable() override {
-        listen_for_input(input_, *reader_,
-                         [](Resource &reader) { report_readable(static_cast<Reader &>(reader).port); });
+        listen_for(Readiness::input, input_, *reader_,
+                   [](Resource &reader) { report_readable(static_cast<Watcher &>(reader).port); });
     }
-    /// Every write is whole.
-    void await_writable() override {}
+    void await_writable() override {
+        listen_for(Readiness::room, output_, *writer_,
+                   [](Resource &writer) { report_writable(static_cast<Watcher &>(writer).port); });
+    }
 
     Descriptor input_;
     Descriptor output_;
-    Counted<Reader> reader_;
+    Counted<Watcher> reader_;
+    Counted<Watcher> writer_;
 };
 
 }  // namespace
