@@ -3,12 +3,16 @@
 #include "core/memory/copy.hpp"
 #include "core/process/process.hpp"
 #include "core/process/receive.hpp"
+#include "core/scheduler/clock.hpp"
+#include "core/scheduler/crew.hpp"
+#include "core/scheduler/run_queue.hpp"
 #include "core/scheduler/worker_pool.hpp"
 
 namespace clause {
 namespace {
 
 constexpr std::uint64_t kReductionsPerErrand = 40;
+constexpr std::int64_t kNanosecondsPerReduction = 32;
 
 /// One call. The process and the pool each hold a reference, since either may be done with it first.
 struct Errand final : SharedObject, Context, Job {
@@ -57,6 +61,13 @@ Result await_errand(Context &context) {
     return awaited.then == nullptr ? result : awaited.then(context, &result);
 }
 
+void spin_until_done(const Errand &errand) {
+    const std::int64_t start = monotonic_time();
+    std::int64_t spent = 0;
+    while (!errand.is_done.load() && spent < WorkerPool::kSpinNanoseconds) spent = monotonic_time() - start;
+    charge_reductions(spent / kNanosecondsPerReduction);
+}
+
 }  // namespace
 
 Result run_in_pool(Context &context, BuiltinFunction body, std::span<const Term> arguments,
@@ -68,9 +79,13 @@ Result run_in_pool(Context &context, BuiltinFunction body, std::span<const Term>
     errand->arguments =
         TRY(copy_to_heap(errand->heap, TRY(context.heap.make_tuple(arguments)), Literals::copy));
     errand->retain();
-    if (pool().submit(*errand)) return park<await_errand>(context);
-    errand->release();
-    return system_limit();
+    const bool is_worth_spinning = pool().is_alert() && run_queue_length(own_scheduler()) == 0;
+    if (!pool().submit(*errand)) {
+        errand->release();
+        return system_limit();
+    }
+    if (is_worth_spinning) spin_until_done(*errand);
+    return errand->is_done.load() ? trap<await_errand>(context) : park<await_errand>(context);
 }
 
 Pid caller_of(Context &context) {

@@ -1,6 +1,15 @@
 #include "core/scheduler/worker_pool.hpp"
 
+#include "core/scheduler/clock.hpp"
+
 namespace clause {
+namespace {
+
+/// A thread that has spun in vain, as it does when it shares its core, sleeps after so many jobs before it
+/// tries again.
+constexpr unsigned kJobsBetweenTries = 64;
+
+}  // namespace
 
 bool WorkerPool::submit(Job &job) {
     Doorbell *sleeper = nullptr;
@@ -17,6 +26,7 @@ bool WorkerPool::submit(Job &job) {
     if constexpr (kHasThreads) {
         if (sleeper != nullptr) sleeper->ring();
     }
+    submitted_.add(1);
     return true;
 }
 
@@ -42,12 +52,26 @@ Job *WorkerPool::take_job(Doorbell &bell) {
     return job;
 }
 
+/// Whether a job came in time. `submitted` is the count before it.
+bool WorkerPool::spin_for_job(unsigned submitted) {
+    if (is_alert_.exchange(true)) return false;
+    const std::int64_t deadline = monotonic_time() + kSpinNanoseconds;
+    while (submitted_.load() == submitted && monotonic_time() < deadline) {
+    }
+    is_alert_.store(false);
+    return monotonic_time() < deadline;
+}
+
 void WorkerPool::serve() {
     Doorbell bell;
     Job *finished = nullptr;
+    unsigned jobs_until_try = kJobsBetweenTries;
     while (true) {
+        const unsigned submitted = submitted_.load();
         Job *job = take_job(bell);
         if (finished != nullptr) finished->report();
+        if (finished != nullptr && job == nullptr && --jobs_until_try == 0)
+            jobs_until_try = spin_for_job(submitted) ? 1 : kJobsBetweenTries;
         finished = job;
         if (job != nullptr) {
             job->run();

@@ -27,14 +27,22 @@ class WorkerPool {
     /// False if there is no thread, and none can be had.
     [[nodiscard]] bool submit(Job &job);
 
+    /// Waking a thread takes longer than a short job, so in a series of jobs both sides spin for this long.
+    static constexpr std::int64_t kSpinNanoseconds = 100'000;
+    /// Whether a thread is spinning, and so would begin a job at once.
+    bool is_alert() const { return is_alert_.load(); }
+
   private:
     bool add_thread();
     Job *take_job(Doorbell &bell);
+    bool spin_for_job(unsigned submitted);
     [[noreturn]] void serve();
 
     const char *name_;
     unsigned most_threads_;
     unsigned thread_count_ = 0;
+    Atomic<unsigned> submitted_;
+    Atomic<bool> is_alert_;
     Mutex mutex_;
     std::deque<Job *> waiting_;
     std::vector<Doorbell *> sleepers_;

@@ -16,6 +16,8 @@ constexpr std::int64_t kStepNanoseconds = (2 + 30 * kShortestPollMilliseconds) *
 constexpr std::int64_t kLongestSleep = 3600 * kNanosecondsPerSecond;
 /// node:wasi ends a poll early only when all of its streams are ready.
 constexpr std::int64_t kLongestSharedWait = 10 * kNanosecondsPerMillisecond;
+/// What a pipe holds.
+constexpr std::size_t kInputBytes = 1 << 16;
 
 }  // namespace
 
@@ -45,6 +47,21 @@ void PollingHost::wait_for_events(std::int64_t nanoseconds) {
         forget(request.fd, request.events);
         request.events == POLLIN ? report_input(request.fd) : report_room(request.fd);
     }
+}
+
+// Each read of standard input takes a poll, which is slow, so it is read in large pieces.
+Outcome PollingHost::read(Descriptor file, std::span<std::uint8_t> buffer, std::int64_t offset) {
+    if (file != kStandardInput || offset != kAtPosition) return PosixHost::read(file, buffer, offset);
+    if (unread_input_.empty()) {
+        input_.resize(kInputBytes);
+        const Outcome count = PosixHost::read(file, input_, offset);
+        if (count.failed()) return count;
+        unread_input_ = std::span(input_).first(count.value());
+    }
+    const std::size_t count = std::min(buffer.size(), unread_input_.size());
+    std::ranges::copy(unread_input_.first(count), buffer.begin());
+    unread_input_ = unread_input_.subspan(count);
+    return std::int64_t(count);
 }
 
 void PollingHost::watch_input(Descriptor stream) { watch(stream, POLLIN); }

@@ -11,6 +11,7 @@ namespace clause {
 
 class PollingHost : public PosixHost {
   public:
+    Outcome read(Descriptor file, std::span<std::uint8_t> buffer, std::int64_t offset) override;
     void watch_input(Descriptor stream) override;
     void watch_room(Descriptor stream) override;
     HostError close(Descriptor file) override;
@@ -27,6 +28,8 @@ class PollingHost : public PosixHost {
     void forget(Descriptor stream, short events);
 
     std::vector<pollfd> watched_;
+    std::vector<std::uint8_t> input_;
+    std::span<const std::uint8_t> unread_input_;
     std::int64_t slept_nanoseconds_ = 0;
 };
 
