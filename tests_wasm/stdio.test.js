@@ -77,11 +77,14 @@ describe.each([native, node])("on $name", (target) => {
     },
   );
 
-  test.concurrent("output that is not being read holds up only its writer, and none is lost", async () => {
-    const child = target.start(["+S", "1", beamOf("streams"), "stuck"], { timeout: TIMEOUT });
-    await readUntil(child.stderr, "others ran\n");
-    expect(await outcomeOf(child)).toEqual(success(numberedLines(2000).join("") + "end\n".repeat(100_000)));
-  });
+  test.concurrent.each(["io", "a port"])(
+    "unread output through %s holds up only its writer",
+    async (through) => {
+      const child = target.start(["+S", "1", beamOf("streams"), "stuck", through], { timeout: TIMEOUT });
+      await readUntil(child.stderr, "others ran\n");
+      expect(await outcomeOf(child)).toEqual(success(numberedLines(2000).join("") + "end\n".repeat(100_000)));
+    },
+  );
 
   test.concurrent("devices are files", async () => {
     expect(await inPipeline(target, 'echo piped | "$@" | cat', "devices")).toEqual(success("piped\n"));
