@@ -13,6 +13,8 @@ target_link_options(clause PRIVATE ${CLAUSE_MACHINE_FLAGS} -fno-exceptions -Wno-
     "$<$<BOOL:${CLAUSE_WASM_NAMES}>:--profiling-funcs>"
     --no-entry -sSTANDALONE_WASM -sPURE_WASI -sFILESYSTEM=0 -sASSERTIONS=0 -sSUPPORT_LONGJMP=0
     -sALLOW_TABLE_GROWTH -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=${CLAUSE_WASM_MEMORY_BYTES} -sABORTING_MALLOC=0
+    # For wasm_glue/web/memory_limit.cpp.
+    LINKER:--wrap=emscripten_resize_heap
     # With the stack below the data, an overflow traps instead of corrupting it.
     -sSTACK_SIZE=${CLAUSE_WASM_STACK_BYTES} LINKER:--stack-first)
 clause_publish(clause web/clause.wasm)

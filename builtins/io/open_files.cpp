@@ -106,9 +106,15 @@ Result seek(Heap &heap, File &file, Atom mark, Int64 offset) {
     return make_ok(heap, heap.make_integer(position.value()));
 }
 
-Result sync_file(Heap &heap, File &file, std::int64_t data_only) {
-    if (!file.is_open()) return make_reply(heap, HostError::einval);
-    return make_reply(heap, file.files().sync(file.descriptor(), data_only != 0));
+/// A browser's store answers later, and the file then counts as readable.
+Result sync_file(Context &context, Term handle, std::int64_t data_only) {
+    File *file = File::from(handle);
+    if (file == nullptr) return badarg();
+    if (!file->is_open()) return make_reply(context.heap, HostError::einval);
+    const HostError error = file->files().sync(file->descriptor(), data_only != 0);
+    if (kHasThreads || error != HostError::eagain) return make_reply(context.heap, error);
+    file->await_input();
+    return park<sync_file>(context, handle, Term::small(data_only));
 }
 
 Result truncate_file(Heap &heap, File &file) {

@@ -13,7 +13,12 @@ constexpr std::uint64_t kLargestRequest = SIZE_MAX / 2;
 
 Atomic<void *> reserve;
 
+ShortageHandler shortage_handler = nullptr;
+
+bool is_relieved() { return shortage_handler != nullptr && shortage_handler(); }
+
 void spend_reserve() {
+    if (is_relieved()) return;
     void *memory = reserve.exchange(nullptr);
     if (memory == nullptr) panic("out of memory");
     std::free(memory);
@@ -23,7 +28,9 @@ void spend_reserve() {
 }  // namespace
 
 void *try_allocate_memory(std::uint64_t bytes) {
-    return bytes <= kLargestRequest ? std::malloc(bytes) : nullptr;
+    if (bytes > kLargestRequest) return nullptr;
+    void *memory = std::malloc(bytes);
+    return memory == nullptr && is_relieved() ? std::malloc(bytes) : memory;
 }
 
 void *allocate_memory(std::size_t bytes) {
@@ -34,6 +41,8 @@ void *allocate_memory(std::size_t bytes) {
 }
 
 void free_memory(void *memory) { std::free(memory); }
+
+void set_shortage_handler(ShortageHandler handler) { shortage_handler = handler; }
 
 void report_out_of_memory() {
     machine.out_of_memory = true;

@@ -19,6 +19,10 @@ void free_memory(void *memory);
 /// Has the running process killed at its next safepoint.
 void report_out_of_memory();
 
+/// Called when an allocation has failed, which is tried again if it gives true. It must not allocate.
+using ShortageHandler = bool (*)();
+void set_shortage_handler(ShortageHandler handler);
+
 /// Sets the reserve aside: at start-up, and again once the process that spent it is gone.
 void refill_memory_reserve();
 

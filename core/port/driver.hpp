@@ -3,6 +3,7 @@
 // something for it, so none may wait for long.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -80,6 +81,9 @@ class Driver : public SharedObject {
     virtual PortLock *shared_lock() { return nullptr; }
     /// Whether port_command may `force` data on a busy port.
     virtual bool takes_forced_output() const { return false; }
+    /// For a driver whose answers take time: the module whose control/3 and call/3 then stand in for
+    /// erts_internal's port_control and port_call.
+    virtual std::optional<Atom> relay() const { return std::nullopt; }
 
   protected:
     explicit Driver(std::string name) : SharedObject(0), name_(std::move(name)) {}

@@ -3,10 +3,12 @@ import type { Data, Launcher } from "../instance/protocol.js";
 import { atom, type Pid, type Term, type Value } from "../terms/values.js";
 import { check, compile, type CompileResult, evaluate, load, type LoadResult } from "./code.js";
 import { Connection } from "./connection.js";
+import { type Driver, Drivers } from "./drivers.js";
 import type { Diagnostic } from "./errors.js";
 import { Files } from "./files.js";
 import { Invocations } from "./invocations.js";
 import { watchLimits } from "./limits.js";
+import { type NifLibrary, Nifs } from "./nifs.js";
 import type {
   CallOptions,
   CompileOptions,
@@ -43,6 +45,8 @@ export abstract class ClauseBase {
   readonly #connection: Connection;
   readonly #outputs: Outputs;
   readonly #invocations: Invocations;
+  readonly #drivers: Drivers;
+  readonly #nifs: Nifs;
 
   protected constructor(launch: Launcher, options: StartOptions) {
     const { stdout, stderr, terminal, timeLimit, strings = false } = options;
@@ -70,23 +74,30 @@ export abstract class ClauseBase {
       for (const subscription of subscriptions) subscription?.dispose();
       for (const sink of Object.values(sinks)) sink.flush();
       input.close();
+      this.#drivers.closeAll();
     };
     connection.ended.then(release, release);
 
     this.#connection = connection;
     this.#outputs = sinks;
     this.#invocations = new Invocations(connection);
+    this.#drivers = new Drivers(connection, this.#invocations);
+    this.#nifs = new Nifs(this.#invocations);
     for (const [name, registered] of Object.entries(options.functions ?? {})) this.register(name, registered);
     this.fs = new Files(connection);
     this.exited = connection.ended;
   }
 
-  protected async started({ signal }: StartOptions): Promise<this> {
-    const release = watchLimits({ signal }, () => void this.dispose());
+  protected async started({ signal, drivers = {}, nifs = {} }: StartOptions): Promise<this> {
+    const abandon = () => this.dispose().catch(() => undefined);
+    const release = watchLimits({ signal }, () => void abandon());
     try {
       await this.#connection.ready;
+      for (const [name, driver] of Object.entries(drivers)) await this.registerDriver(name, driver);
+      for (const [module, library] of Object.entries(nifs)) await this.registerNifs(module, library);
       return this;
     } catch (error) {
+      await abandon();
       signal?.throwIfAborted();
       throw error;
     } finally {
@@ -151,9 +162,27 @@ export abstract class ClauseBase {
     this.#invocations.functions.set(name, implementation);
   }
 
+  /** Lets Erlang code call `open_port({spawn_driver, Name}, Options)`. Open ports keep the driver they have. */
+  async registerDriver(name: string, driver: Driver): Promise<void> {
+    const { registered } = this.#drivers;
+    if (!/^[^ ]+$/.test(name)) throw new TypeError("The name of a driver must be one word");
+    if (!registered.has(name) && !(await this.#configure("add_driver", [name])))
+      throw new TypeError(`There is a driver named ${name} already`);
+    registered.set(name, driver);
+  }
+
+  /** Gives the functions that `module` gets when it next calls load_nif, whatever path it names. */
+  async registerNifs(module: string, library: NifLibrary): Promise<void> {
+    await this.#configure("set_nifs", [atom(module), this.#nifs.add(library)]);
+  }
+
   /** Ends the instance at once and frees all that it holds. Calls that are under way reject with an ExitError. */
   dispose(): Promise<void> {
     return this.#connection.dispose();
+  }
+
+  #configure(name: string, args: Value[]): Promise<Term> {
+    return this.#connection.request("clause_js_native", name, args, { timeLimit: Infinity });
   }
 
   async #inOrder(module: string, name: string, args: Value[], { signal }: CallOptions = {}): Promise<void> {

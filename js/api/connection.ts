@@ -3,12 +3,13 @@ import type { Commands, Events, Launcher, Settings } from "../instance/protocol.
 import { decode } from "../terms/decoder.js";
 import { encode } from "../terms/encoder.js";
 import { type Atom, atom, type Pid, type Term, type Tuple, tuple, type Value } from "../terms/values.js";
-import { ClauseError, ExitError, toErlangError } from "./errors.js";
+import { ExitError, reviveFailure, StorageError, toErlangError } from "./errors.js";
 import { type Limits, watchLimits } from "./limits.js";
 
 const READY_CHANNEL = 0;
 export const INVOCATION_CHANNEL = 1;
-const FIRST_REQUEST_CHANNEL = 2;
+export const PORT_CHANNEL = 2;
+const FIRST_REQUEST_CHANNEL = 3;
 
 const [SERVER, REQUEST, ABORT, NEW, RETURNED, RAISED] = [
   atom("clause_js"),
@@ -65,7 +66,7 @@ export class Connection {
           resolve(status);
         },
         failed: (name, message) => {
-          const error = Object.assign(new ClauseError(message), { name });
+          const error = reviveFailure(name, message);
           this.#close(error);
           reject(error);
         },
@@ -117,14 +118,17 @@ export class Connection {
     this.#commands?.post(address as Uint8Array, encode(value));
   }
 
-  listen(channel: number, receive: (message: Tuple) => void): void {
-    this.#channels.set(channel, { strings: this.defaults.strings, receive, fail: () => undefined });
+  listen(channel: number, receive: (message: Tuple) => void, strings = this.defaults.strings): void {
+    this.#channels.set(channel, { strings, receive, fail: () => undefined });
   }
 
   async dispose(): Promise<void> {
+    const wasRunning = !this.#closure;
     this.#commands?.stop();
     this.#close(new ExitError());
-    await this.ended.catch(() => undefined);
+    await this.ended.catch((error: unknown) => {
+      if (wasRunning && error instanceof StorageError) throw error;
+    });
   }
 
   #postToServer(tag: Value, payload: Uint8Array): void {

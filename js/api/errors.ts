@@ -95,6 +95,24 @@ export class FileError extends ClauseError {
   }
 }
 
+/** A persistent mount could not be opened or saved. */
+export class StorageError extends ClauseError {
+  override name = "StorageError";
+}
+
+/** A file of the runtime could not be loaded, or the engine cannot run it. */
+export class AssetError extends ClauseError {
+  override name = "AssetError";
+}
+
+/** An instance's failure loses its class on the way from a Worker. */
+export function reviveFailure(name: string, message: string): Error {
+  const classes = new Map<string, new (message: string) => Error>(
+    Object.entries({ AssetError, StorageError, TypeError }),
+  );
+  return new (classes.get(name) ?? ClauseError)(message);
+}
+
 /** The name of an atom, although four atoms arrive as other things. */
 export const nameOf = (term: Term): string =>
   term instanceof Atom

@@ -1,6 +1,8 @@
-import type { Data } from "../instance/protocol.js";
+import type { Data, Mount } from "../instance/protocol.js";
 import type { Screen } from "../runtime/emulated_terminal.js";
 import type { Value } from "../terms/values.js";
+import type { Driver } from "./drivers.js";
+import type { NifLibrary } from "./nifs.js";
 
 /** All the input at once, or its pieces as they come. */
 export type InputSource = Data | AsyncIterable<Data>;
@@ -18,9 +20,19 @@ export interface StartOptions {
   terminal?: Screen;
   /** The contents of files, by path. They are copied into memory. The current directory is "/". */
   files?: Readonly<Record<string, Data>>;
+  /** More file systems, by the directory at which each appears. */
+  mounts?: Readonly<Record<string, Mount>>;
   environment?: Readonly<Record<string, string | undefined>>;
+  /** Under Node: lets Erlang code start programs, which can do all that this process can. */
+  programs?: boolean;
   /** What Erlang code can call with js:call/2. */
   functions?: Readonly<Record<string, HostFunction>>;
+  /** What open_port can open, by name. */
+  drivers?: Readonly<Record<string, Driver>>;
+  /** What load_nif can load, by module. */
+  nifs?: Readonly<Record<string, NifLibrary>>;
+  /** In bytes: the most that the runtime's memory may grow to. Processes that fill it are killed. */
+  memoryLimit?: number;
   /** The default of {@link CallOptions.timeLimit}. */
   timeLimit?: number;
   /** The default of {@link CallOptions.strings}. It also holds for messages and registered functions. */

@@ -1,5 +1,14 @@
 import type { Host } from "../instance/instance.js";
 import { fetchAssets } from "./assets.js";
+import { openPersistentMount } from "./persistent_mount.js";
 import { defer } from "./platform.js";
 
-export const browserHost: Host = { name: "browser", assets: fetchAssets, defer };
+export const browserHost: Host = {
+  name: "browser",
+  assets: fetchAssets,
+  defer,
+  openMount: (mount, stopped) =>
+    "store" in mount
+      ? openPersistentMount(mount, stopped)
+      : Promise.reject(new TypeError("A browser has no directories to grant; mount a `store`")),
+};

@@ -1,10 +1,13 @@
 // An embedded system: a runtime on a platform that has only what its settings grant.
 import { EmulatedTerminal } from "../runtime/emulated_terminal.js";
+import type { FileSystem } from "../runtime/file_system.js";
 import { MemoryFiles } from "../runtime/memory_files.js";
 import type { Platform } from "../runtime/platform.js";
 import { type Assets, Runtime } from "../runtime/runtime.js";
 import { textOutput } from "../runtime/text_output.js";
-import type { Commands, Events, Settings } from "./protocol.js";
+import { Volume } from "../runtime/volume.js";
+import { MountedFiles, type OpenMount } from "./mounted_files.js";
+import type { Commands, Events, Mount, Settings } from "./protocol.js";
 import { RemoteScreen } from "./remote_screen.js";
 
 /** What differs between Node and a browser. */
@@ -13,16 +16,35 @@ export interface Host {
   name: string;
   assets(): Promise<Assets>;
   defer: Platform["defer"];
+  programs?: Platform["programs"];
+  openMount(mount: Mount, stopped: AbortSignal): Promise<OpenMount>;
 }
 
 const SLICE_MILLISECONDS = 5;
+
+function commandLine({ terminal, memoryLimit, flags }: Settings): string[] {
+  const services = [...(memoryLimit < Infinity ? ["clause_js_memory"] : []), "clause_js"];
+  return [
+    ...(terminal ? [] : ["-noshell"]),
+    ...services.flatMap((module) => ["-s", module, "start"]),
+    ...flags,
+  ];
+}
+
+/** One that fails does not keep the others from being saved. */
+async function closeAll(mounts: OpenMount[]): Promise<void> {
+  const closing = mounts.map(async (mount) => mount.close?.());
+  await Promise.allSettled(closing);
+  await Promise.all(closing);
+}
 
 export class Instance implements Commands {
   readonly #events: Events;
   #runtime: Runtime | undefined;
   #screen: RemoteScreen | undefined;
   #takeInput: ((chunk: Uint8Array | null) => void) | undefined;
-  #isStopped = false;
+  readonly #stopping = new AbortController();
+  readonly #mounts: OpenMount[] = [];
 
   constructor(host: Host, settings: Settings, events: Events) {
     this.#events = events;
@@ -52,23 +74,41 @@ export class Instance implements Commands {
   }
 
   stop(): void {
-    this.#isStopped = true;
+    this.#stopping.abort();
     // A registered function may ask for this while Erlang code is calling it.
     queueMicrotask(() => this.#runtime?.halt(0));
   }
 
   async #live(host: Host, settings: Settings): Promise<number> {
-    const platform = this.#platform(host, settings);
-    const args = [...(settings.terminal ? [] : ["-noshell"]), "-s", "clause_js", "start", ...settings.flags];
-    this.#runtime = await Runtime.start(await host.assets(), platform, args);
-    if (this.#isStopped) this.stop();
-    return this.#runtime.exited;
+    try {
+      const platform = this.#platform(host, settings, await this.#openFiles(host, settings));
+      this.#runtime = await Runtime.start(await host.assets(), platform, commandLine(settings));
+      if (this.#stopping.signal.aborted) this.stop();
+      return await this.#runtime.exited;
+    } finally {
+      await closeAll(this.#mounts);
+    }
   }
 
-  #platform(host: Host, { files, environment, terminal }: Settings): Platform {
+  async #openFiles(host: Host, { files, mounts, memoryLimit }: Settings): Promise<FileSystem> {
+    const root = new MemoryFiles(files, new Volume(memoryLimit));
+    const tree = new MountedFiles(root);
+    for (const [point, mount] of Object.entries(mounts)) {
+      const opened = await host.openMount({ quota: memoryLimit, ...mount }, this.#stopping.signal);
+      this.#mounts.push(opened);
+      tree.mount(point, opened.files, mount.readOnly ?? false);
+    }
+    return this.#mounts.length > 0 ? tree : root;
+  }
+
+  #platform(host: Host, settings: Settings, files: FileSystem): Platform {
+    const { environment, terminal, memoryLimit } = settings;
+    if (settings.programs && !host.programs) throw new TypeError("Only Node can start programs");
     const events = this.#events;
     const plain: Platform = {
-      files: new MemoryFiles(files),
+      files,
+      ...(settings.programs && host.programs && { programs: host.programs }),
+      ...(memoryLimit < Infinity && { memoryLimit }),
       environment,
       stdout: textOutput((text) => events.output("stdout", text)),
       stderr: textOutput((text) => events.output("stderr", text)),

@@ -2,11 +2,34 @@
 
 export type Data = string | Uint8Array;
 
+/** Under Node: a directory of the machine. */
+export interface DirectoryMount {
+  directory: string;
+  readOnly?: boolean;
+}
+
+/** In a browser: files that are kept in IndexedDB. */
+export interface PersistentMount {
+  /** Names the store among those of the page's origin. */
+  store: string;
+  /** Gives the files as they are at the start, even while another instance writes to them. */
+  readOnly?: boolean;
+  /** Waits for another instance to let go of the store, rather than fail. */
+  wait?: boolean;
+  /** In bytes. By default it is `memoryLimit`. */
+  quota?: number;
+}
+
+export type Mount = DirectoryMount | PersistentMount;
+
 export interface Settings {
   /** Follow the API's own on the command line. */
   flags: readonly string[];
   files: Readonly<Record<string, Data>>;
   environment: Readonly<Record<string, string | undefined>>;
+  mounts: Readonly<Record<string, Mount>>;
+  programs: boolean;
+  memoryLimit: number;
   /** With a terminal, the instance runs the shell. */
   terminal: { cols: number; rows: number; showsErrors: boolean } | undefined;
 }

@@ -53,6 +53,7 @@ export class Runtime {
     runtime.#exports = exports as unknown as Exports;
     runtime.#exports._initialize();
     if (platform.receive) runtime.#exports.clause_open_bridge();
+    if (platform.memoryLimit) runtime.#exports.clause_limit_memory(platform.memoryLimit);
     if (platform.programs) runtime.#exports.clause_grant_programs();
     runtime.#notify(() => runtime.#exports.clause_boot());
     return runtime;

@@ -1,0 +1,26 @@
+// NIFs that are written in JavaScript. The other end is wasm_glue/web/javascript_nifs.cpp.
+import { atom, tuple, type Value } from "../terms/values.js";
+import type { Invocations } from "./invocations.js";
+import type { HostFunction } from "./options.js";
+
+/** By "name/arity", or by the name alone for every arity that the module declares as a NIF. */
+export type NifLibrary = Readonly<Record<string, HostFunction>>;
+
+const ANY_ARITY = -1;
+
+export class Nifs {
+  /** Old code keeps the functions that it has bound, so none is ever dropped. */
+  readonly #functions: HostFunction[] = [];
+
+  constructor(invocations: Invocations) {
+    invocations.handle("nif", (number, args) => this.#functions[number as number]?.(...(args as never[])));
+  }
+
+  /** Gives the entries for clause_js_native:set_nifs/2. */
+  add(library: NifLibrary): Value[] {
+    return Object.entries(library).map(([key, implementation]) => {
+      const [, name = key, arity = ANY_ARITY] = /^(.*)\/(\d+)$/.exec(key) ?? [];
+      return tuple(atom(name), Number(arity), this.#functions.push(implementation.bind(library)) - 1);
+    });
+  }
+}
