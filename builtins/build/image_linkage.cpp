@@ -27,7 +27,7 @@ std::uint32_t index_in_module(const Function &function) {
 
 ImageLinkage::ImageLinkage(Appender &program, const RuntimeDescription<std::uint32_t> &runtime,
                            std::vector<Callee> callees)
-    : Linkage(runtime.layout.with_machine_at(runtime.machine)),
+    : Linkage(runtime.layout.with_machine_at(runtime.machine), false),
       program_(program),
       image_address_(runtime.image),
       callees_(std::move(callees)),
@@ -131,7 +131,7 @@ std::uint8_t ImageLinkage::hint(const DecodedFunction & /*decoded*/, std::size_t
     return expects_floats_ ? kSawFloat : 0;
 }
 
-std::uint32_t ImageLinkage::hint_address(const DecodedFunction & /*decoded*/, std::size_t /*index*/) {
+std::uint64_t ImageLinkage::hint_address(const DecodedFunction & /*decoded*/, std::size_t /*index*/) {
     return next_hint_++;
 }
 

@@ -41,7 +41,7 @@ class ImageLinkage final : public Linkage {
     std::optional<wasm::Callee> compiled_function(const Callable &callee) override;
     std::uint32_t index_of(const wasm::Signature &signature) override;
     std::uint8_t hint(const DecodedFunction &decoded, std::size_t index) override;
-    std::uint32_t hint_address(const DecodedFunction &decoded, std::size_t index) override;
+    std::uint64_t hint_address(const DecodedFunction &decoded, std::size_t index) override;
 
     struct Member {
         std::uint32_t index;

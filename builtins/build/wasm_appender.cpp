@@ -7,13 +7,11 @@
 namespace clause::wasm {
 namespace {
 
-constexpr std::uint8_t kI32Const = 0x41;
-constexpr std::uint8_t kEnd = 0x0B;
 /// The kind of a segment that fills the first table or memory from a constant offset.
 constexpr std::uint8_t kActive = 0;
 
 void begin_segment(Bytes &bytes, std::uint32_t offset) {
-    bytes.add({{kActive, kI32Const}});
+    bytes.add({{kActive, kI32}});
     bytes.add_signed(std::int32_t(offset));
     bytes.push_back(kEnd);
 }
@@ -43,7 +41,7 @@ class Appender::Reader : public CompactReader {
         if (byte() != wanted) fail();
     }
     std::uint32_t constant() {
-        expect(kI32Const);
+        expect(kI32);
         const std::uint32_t value = number();
         expect(kEnd);
         return value;

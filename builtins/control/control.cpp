@@ -94,8 +94,8 @@ Result call_counts(Heap &heap, Atom name) {
     ListBuilder counts(heap);
     for (const Function &function : module->functions) {
         const FunctionCode *code = function.entry.load() == nullptr ? nullptr : function.decoded;
-        if (code == nullptr || code->heat == 0) continue;
-        counts.add(heap.tuple(function.name, Term::small(function.arity), Term::small(code->heat),
+        if (code == nullptr || code->heat.load() == 0) continue;
+        counts.add(heap.tuple(function.name, Term::small(function.arity), Term::small(code->heat.load()),
                               Term::small(code->offsets.size())));
     }
     return counts.finish();

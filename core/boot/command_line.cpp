@@ -146,6 +146,8 @@ void CommandLine::read_option(std::string_view option) {
         tier = Tier::adaptive;
     } else if (option == "--tier=compiled") {
         tier = Tier::compiled;
+    } else if (option == "--tier=counting") {
+        tier = Tier::counting;
     } else if (option.starts_with("--tier")) {
         fail(std::string(option) + ": give --tier=interpreter, --tier=adaptive or --tier=compiled");
     } else {

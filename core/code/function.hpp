@@ -26,7 +26,7 @@ Term call_unlinked(Term *stack, Term x0, Term x1, Term x2, Term x3);
 struct alignas(8) Callable {
     enum class Role : std::uint8_t { function, exported, lambda };
 
-    CompiledCode code = call_unlinked;
+    Atomic<CompiledCode> code{call_unlinked};
     Function *target = nullptr;  ///< Null while there is no code for it.
     Atom module = "undefined"_atom;
     Atom name = "undefined"_atom;
@@ -36,7 +36,7 @@ struct alignas(8) Callable {
     /// Only while the other schedulers are paused, or before they start.
     void bind(Function *function) {
         target = function;
-        code = call_unlinked;
+        code.store(call_unlinked);
     }
 };
 
@@ -57,6 +57,8 @@ struct Function : Callable {
     Function(const Function &) = delete;
     Function &operator=(const Function &) = delete;
     ~Function();
+
+    bool is_compiled() const { return code.load() != call_unlinked; }
 
     Atomic<const Op *> entry;  ///< Null until its first call. It is set after `decoded`.
     Module *owner = nullptr;   ///< Null for a BIF.

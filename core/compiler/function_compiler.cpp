@@ -44,7 +44,8 @@ FunctionCompiler::FunctionCompiler(Linkage &linkage, const DecodedFunction &deco
       variant_(variant),
       graph_(decoded, variant),
       targets_(decoded.labels.size()),
-      extra_depth_((estimate_activation_bytes(decoded) - 1) / kEngineBytesPerWord * sizeof(Term)) {
+      extra_depth_((estimate_activation_bytes(decoded) - 1) /
+                   (linkage.is_native ? kNativeBytesPerWord : kEngineBytesPerWord) * sizeof(Term)) {
     for (std::uint32_t index = 1; index < kParameters; ++index) x_locals_.push_back({index});
 }
 
@@ -94,6 +95,11 @@ void FunctionCompiler::dispatch_to_roots() {
     constexpr std::size_t kMostCompared = 4;
     const std::span<const Label> roots = graph_.roots();
     const Scope first = targets_[roots.front()].scope;
+    // Native code jumps straight back to its roots, and so passes here only when it starts.
+    if (linkage_.is_native && variant_ == Variant::entry) {
+        code_.br(first);
+        return;
+    }
     if (roots.size() <= kMostCompared) {
         for (const Label root : roots.subspan(1)) {
             code_.get(lazy(root_, Type::i32)).i32(root_number(root), i32_eq).br_if(targets_[root].scope);
@@ -106,7 +112,8 @@ void FunctionCompiler::dispatch_to_roots() {
         scopes.resize(std::max<std::size_t>(scopes.size(), root_number(root) + 1), first);
         scopes[root_number(root)] = targets_[root].scope;
     }
-    code_.get(lazy(root_, Type::i32)).br_table(scopes, first);
+    scopes.push_back(first);
+    code_.get(lazy(root_, Type::i32)).br_table(std::move(scopes));
 }
 
 void FunctionCompiler::compile_block(Label label) {
@@ -167,9 +174,7 @@ void FunctionCompiler::lower(const Instruction &instruction, Sources sources) {
             break;
         case Opcode::receive_next:
             if (graph_.block(instruction.target).is_root) {
-                code_.i32(0);
-                load_global(i32_load, layout_.fuel).i32(1, i32_sub).memory(i32_store, layout_.fuel);
-                load_global(i32_load, layout_.fuel).i32(0, i32_ge_s).if_(Hint::likely);
+                code_.count_down(layout_.fuel, address_temporary()).op(i32_eqz).if_(Hint::likely);
                 restart_at(instruction.target, 0);
                 code_.end();
             }
@@ -243,13 +248,13 @@ void FunctionCompiler::search_cases(Sources cases, Label otherwise, bool has_sma
         // Rotating moves the tag of anything but a small integer to the top, out of range.
         code_.get(word).i64(lowest, i64_sub).i64(Term::kSmallShift, i64_rotr).tee(word).i64(span, i64_gt_u);
         jump_if(otherwise);
-        std::vector<Scope> scopes(span + 1, targets_[otherwise].scope);
+        std::vector<Scope> scopes(span + 2, targets_[otherwise].scope);
         for (std::size_t index = 0; index < cases.size(); index += 2) {
             flow_to(cases[index + 1].value);
             scopes[(cases[index].value - lowest) >> Term::kSmallShift] =
                 targets_[cases[index + 1].value].scope;
         }
-        code_.get(word).op(i32_wrap).br_table(scopes, targets_[otherwise].scope);
+        code_.get(word).op(i32_wrap).br_table(std::move(scopes));
         return;
     }
     const std::size_t middle = count / 2 * 2;
@@ -286,9 +291,13 @@ void FunctionCompiler::jump_if(Label label, Hint hint) {
 }
 
 void FunctionCompiler::restart_at(Label root, unsigned live) {
+    if (linkage_.is_native) {
+        code_.br(targets_[root].scope);
+        return;
+    }
     if (graph_.roots().size() > 1) {
         // The engine cannot see that the jump does not lead to the entry, and would keep its arguments alive.
-        for (unsigned index = live; index < function_.arity; ++index) code_.i64(0).set(x(index));
+        for (unsigned index = live; index < function_.arity; ++index) code_.op(any_value).set(x(index));
         code_.i32(root_number(root)).set(lazy(root_, Type::i32));
     }
     code_.br(restart_scope_);
@@ -318,7 +327,7 @@ Code &FunctionCompiler::call_linked(Link link, const Instruction &instruction) {
 }
 
 Code &FunctionCompiler::push_low(const Operand &operand) {
-    return operand.is_constant() && !operand.has_address() ? code_.i32(operand.value)
+    return operand.is_constant() && !operand.has_address() ? code_.address(operand.value)
                                                            : push(operand).op(i32_wrap);
 }
 

@@ -67,15 +67,18 @@ class FunctionCompiler {
         return lazy(address_temporaries_[index], wasm::Type::i32);
     }
     Local float_temporary() { return lazy(float_temporary_, wasm::Type::f64); }
-    wasm::Code &load_global(wasm::Access access, std::uint32_t address) {
-        return code_.i32(0).memory(access, address);
+    wasm::Code &load_global(wasm::Access access, std::uint32_t place) {
+        return code_.machine().memory(access, place);
     }
     wasm::Code &push_context();
     wasm::Code &push_heap();
-    template <class Signature>
-    wasm::Code &call_runtime(Signature *function) {
-        return code_.call(
+    template <class Returned, class... Parameters>
+    wasm::Code &call_runtime(Returned (*function)(Parameters...)) {
+        code_.call(
             linkage_.runtime_function(reinterpret_cast<AnyFunction>(function), wasm::signature_of(function)));
+        if constexpr (std::is_same_v<Returned, bool>) code_.op(wasm::widen_bool);
+        if constexpr (std::is_same_v<Returned, int>) code_.op(wasm::widen_int);
+        return code_;
     }
     std::size_t index_of(const Instruction &instruction) const {
         return &instruction - decoded_.instructions.data();
@@ -144,6 +147,7 @@ class FunctionCompiler {
     // lower_arithmetic.cpp
     void lower_arithmetic(const Instruction &instruction, const Operand &left, const Operand &right);
     bool small_arithmetic(Operator op, const Operand &left, const Operand &right, Scope slow);
+    void apply_checked(Operator op, const Operand &left, const Operand &right, Scope slow);
     void check_sum(Operator op, const Operand &left, const Operand &right, Scope slow);
     void check_product(const Operand &left, const Operand &right, Scope slow);
     void lower_float(const Instruction &instruction, Sources sources);
@@ -156,6 +160,7 @@ class FunctionCompiler {
     // lower_bits.cpp
     void lower_match(const Instruction &instruction, Sources sources);
     void lower_ensure_bits(const Instruction &instruction, const Operand &context);
+    void load_word(Local byte, Local position, unsigned count);
     void push_bits(const Operand &context, unsigned count, unsigned flags);
     void advance(const Operand &context, Word bits);
     /// These branch to `done` with the result in the cases that they handle.

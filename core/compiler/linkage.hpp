@@ -14,6 +14,8 @@ namespace clause {
 class Linkage {
   public:
     const RuntimeLayout layout;
+    /// Whether the steps become machine code rather than wasm.
+    const bool is_native;
 
     /// Comes first in the entry variant.
     virtual void begin_entry(wasm::Code & /*code*/, const DecodedFunction & /*decoded*/) {}
@@ -31,10 +33,11 @@ class Linkage {
     /// What the instruction at `index` is expected to meet, as in Op::hint.
     virtual std::uint8_t hint(const DecodedFunction &decoded, std::size_t index) = 0;
     /// Of a byte in which it may keep a hint as it runs.
-    virtual std::uint32_t hint_address(const DecodedFunction &decoded, std::size_t index) = 0;
+    virtual std::uint64_t hint_address(const DecodedFunction &decoded, std::size_t index) = 0;
 
   protected:
-    explicit Linkage(const RuntimeLayout &runtime_layout) : layout(runtime_layout) {}
+    Linkage(const RuntimeLayout &runtime_layout, bool is_for_native)
+        : layout(runtime_layout), is_native(is_for_native) {}
     ~Linkage() = default;
 };
 

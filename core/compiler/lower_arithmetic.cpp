@@ -80,6 +80,10 @@ bool FunctionCompiler::small_arithmetic(Operator op, const Operand &left, const 
         push(left);
         push(right).op(operation);
     };
+    if (linkage_.is_native && may_overflow && op <= Operator::multiply) {
+        apply_checked(op, left, right, slow);
+        return true;
+    }
     switch (op) {
         case Operator::add:
         case Operator::subtract:
@@ -125,6 +129,14 @@ bool FunctionCompiler::small_arithmetic(Operator op, const Operand &left, const 
         push(left).op(i64_ne).br_if(slow, Hint::unlikely).get(term_temporary());
     }
     return checks_count || may_overflow;
+}
+
+void FunctionCompiler::apply_checked(Operator op, const Operand &left, const Operand &right, Scope slow) {
+    constexpr Compound kOperations[] = {kCheckedAdd, kCheckedSubtract, kCheckedMultiply};
+    push(left);
+    push(right);
+    if (op == Operator::multiply) code_.i64(kShift, i64_shr_s);
+    code_.checked(kOperations[std::size_t(op)], slow);
 }
 
 /// The sum or difference is on the stack, and stays there unless it has overflowed.

@@ -1,5 +1,4 @@
-// Matching and appending bits. A read may touch up to seven bytes past the bitstring, which linear memory
-// always has.
+// Matching and appending bits.
 #include <bit>
 
 #include "core/bits/construct.hpp"
@@ -13,9 +12,9 @@ using namespace wasm;
 
 namespace {
 
-constexpr std::uint32_t kBase = kObject + offsetof(Slice, base);
-constexpr std::uint32_t kStart = kObject + offsetof(Slice, start);
-constexpr std::uint32_t kEnd = kObject + offsetof(Slice, end);
+constexpr std::uint32_t kSliceBase = kObject + offsetof(Slice, base);
+constexpr std::uint32_t kSliceStart = kObject + offsetof(Slice, start);
+constexpr std::uint32_t kSliceEnd = kObject + offsetof(Slice, end);
 
 /// The bits of `segments` if all are big-endian integers that fill up to seven bytes; otherwise 0.
 Word packed_bits(std::span<const Segment> segments) {
@@ -45,12 +44,12 @@ void FunctionCompiler::lower_match(const Instruction &instruction, Sources sourc
             assign(instruction.destination, {ValueType::kBitstring});
             break;
         case Opcode::get_position:
-            push_low(context).memory(i64_load, kStart).i64(Term::kSmallShift, i64_shl);
+            push_low(context).memory(i64_load, kSliceStart).i64(Term::kSmallShift, i64_shl);
             assign(instruction.destination, integer_between(0, Bitstring::kMaxBits));
             break;
         case Opcode::set_position:
             push_low(context);
-            push(sources[1]).i64(Term::kSmallShift, i64_shr_u).memory(i64_store, kStart);
+            push(sources[1]).i64(Term::kSmallShift, i64_shr_u).memory(i64_store, kSliceStart);
             break;
         case Opcode::ensure_bits:
             lower_ensure_bits(instruction, context);
@@ -81,8 +80,8 @@ void FunctionCompiler::lower_match(const Instruction &instruction, Sources sourc
 void FunctionCompiler::lower_ensure_bits(const Instruction &instruction, const Operand &context) {
     const Word unit = instruction.unit;
     const Hint hint = hint_for(instruction.fail);
-    push_low(context).memory(i64_load, kEnd);
-    push_low(context).memory(i64_load, kStart).op(i64_sub).tee(term_temporary());
+    push_low(context).memory(i64_load, kSliceEnd);
+    push_low(context).memory(i64_load, kSliceStart).op(i64_sub).tee(term_temporary());
     code_.i64(instruction.number, unit == 0 ? i64_ne : i64_lt_u);
     jump_if(instruction.fail, hint);
     if (unit <= 1) return;
@@ -92,6 +91,22 @@ void FunctionCompiler::lower_ensure_bits(const Instruction &instruction, const O
     jump_if(instruction.fail, hint);
 }
 
+/// Pushes the eight bytes at `byte`, some of which may lie past the bitstring. Linear memory always has them,
+/// and so has a page that they do not leave.
+void FunctionCompiler::load_word(Local byte, Local position, unsigned count) {
+    constexpr std::uint32_t kPageBytes = 4096;
+    if (!linkage_.is_native) {
+        code_.get(byte).memory(i64_load, 0);
+        return;
+    }
+    code_.get(byte)
+        .i32(kPageBytes - 1, i32_and)
+        .i32(kPageBytes - sizeof(Word), i32_gt_u)
+        .if_(Hint::unlikely, Type::i64);
+    code_.get(byte).get(position).i32(count);
+    call_runtime(runtime_calls::read_exactly).else_().get(byte).memory(i64_load, 0).end();
+}
+
 /// Pushes the next `count` bits as a number, and leaves the position in the first temporary.
 void FunctionCompiler::push_bits(const Operand &context, unsigned count, unsigned flags) {
     const Local position = term_temporary();
@@ -99,9 +114,9 @@ void FunctionCompiler::push_bits(const Operand &context, unsigned count, unsigne
     const bool is_signed = (flags & kSignedFlag) != 0;
     const bool is_reversed = is_little_endian(flags) && count > 8;
     const auto extend = [&] { code_.i64(64 - count, is_signed ? i64_shr_s : i64_shr_u); };
-    push_low(context).memory(i32_load, kBase);
+    push_low(context).memory(i32_load, kSliceBase);
     push_low(context)
-        .memory(i64_load, kStart)
+        .memory(i64_load, kSliceStart)
         .tee(position)
         .i64(3, i64_shr_u)
         .op(i32_wrap)
@@ -111,14 +126,14 @@ void FunctionCompiler::push_bits(const Operand &context, unsigned count, unsigne
     const bool is_direct_if_aligned = count == 8 || is_reversed;
     if (is_direct_if_aligned) {
         code_.get(position).op(i32_wrap).i32(7, i32_and).op(i32_eqz).if_(Hint::likely, Type::i64);
-        code_.get(byte).memory(count == 8 ? i64_load8 : i64_load, 0);
+        count == 8 ? void(code_.get(byte).memory(i64_load8, 0)) : load_word(byte, position, count);
         if (count != 8 || is_signed) {
             code_.i64(64 - count, i64_shl);
             extend();
         }
         code_.else_();
     }
-    if (count <= 9) {
+    if (count <= 9 && !linkage_.is_native) {
         code_.get(byte)
             .memory(i64_load8, 0)
             .i64(56, i64_shl)
@@ -127,17 +142,18 @@ void FunctionCompiler::push_bits(const Operand &context, unsigned count, unsigne
             .i64(48, i64_shl)
             .op(i64_or);
     } else {
-        code_.get(byte).memory(i64_load, 0).swap_bytes();
+        load_word(byte, position, count);
+        code_.op(swap_bytes);
     }
     code_.get(position).i64(7, i64_and).op(i64_shl);
-    if (is_reversed) code_.swap_bytes().i64(64 - count, i64_shl);
+    if (is_reversed) code_.op(swap_bytes).i64(64 - count, i64_shl);
     extend();
     if (is_direct_if_aligned) code_.end();
 }
 
 void FunctionCompiler::advance(const Operand &context, Word bits) {
     push_low(context);
-    push_low(context).memory(i64_load, kStart).i64(bits, i64_add).memory(i64_store, kStart);
+    push_low(context).memory(i64_load, kSliceStart).i64(bits, i64_add).memory(i64_store, kSliceStart);
 }
 
 /// Characters of one and two bytes.
@@ -145,9 +161,9 @@ void FunctionCompiler::match_short_utf8(const Operand &context, Scope done) {
     const Local bits = term_temporary(1);
     const Scope other = code_.block();
     const auto read = [&](unsigned count) {
-        push_low(context).memory(i64_load, kEnd);
+        push_low(context).memory(i64_load, kSliceEnd);
         push_low(context)
-            .memory(i64_load, kStart)
+            .memory(i64_load, kSliceStart)
             .op(i64_sub)
             .i64(count, i64_lt_u)
             .br_if(other, Hint::unlikely);
@@ -194,7 +210,7 @@ void FunctionCompiler::append_in_place(Sources sources, Scope done) {
     push_has_tag(target, 7, Term::kBoxedTag, false).br_if(other, Hint::unlikely);
     push_low(target).memory(i64_load, kObject).i64(Slice::kAppendable, i64_ne).br_if(other, Hint::unlikely);
     push_low(target)
-        .memory(i64_load, kEnd)
+        .memory(i64_load, kSliceEnd)
         .tee(end)
         .op(i32_wrap)
         .i32(7, i32_and)
@@ -208,12 +224,12 @@ void FunctionCompiler::append_in_place(Sources sources, Scope done) {
     const auto finish = [&](Word count) {
         code_.set(bits);
         push_low(target)
-            .memory(i32_load, kBase)
+            .memory(i32_load, kSliceBase)
             .get(address_temporary())
             .op(i32_add)
             .get(bits)
             .memory(i64_store, 0);
-        push_low(target).get(end).i64(count, i64_add).memory(i64_store, kEnd);
+        push_low(target).get(end).i64(count, i64_add).memory(i64_store, kSliceEnd);
         push(target).br(done).end();
     };
     const auto push_field = [&](const Operand &value, int dropped, Word count, Word position) {
@@ -237,7 +253,7 @@ void FunctionCompiler::append_in_place(Sources sources, Scope done) {
             push_field(values[index], 0, count, position -= count);
             code_.op(i64_or);
         }
-        if (total != 8) code_.swap_bytes();
+        if (total != 8) code_.op(swap_bytes);
     }
     finish(total);
 }

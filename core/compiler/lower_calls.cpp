@@ -14,10 +14,10 @@ Code FunctionCompiler::compile_closure_entry(Linkage &linkage, const Function &f
     const std::uint32_t first = function.lambda->arity;
     const Local fun = code.new_local(Type::i32);
     first < kRegisterParameters ? code.get(parameter(first))
-                                : code.i32(0).memory(i64_load, linkage.layout.x(first));
+                                : code.machine().memory(i64_load, linkage.layout.x(first));
     code.op(i32_wrap).set(fun);
     for (std::uint32_t index = first; index < function.arity; ++index) {
-        if (index >= kRegisterParameters) code.i32(0);
+        if (index >= kRegisterParameters) code.machine();
         code.get(fun).memory(i64_load, field_offset(1 + index - first));
         index < kRegisterParameters ? code.set(parameter(index))
                                     : code.memory(i64_store, linkage.layout.x(index));
@@ -29,7 +29,7 @@ Code FunctionCompiler::compile_closure_entry(Linkage &linkage, const Function &f
 
 void FunctionCompiler::spill(std::size_t first, std::size_t end) {
     for (std::size_t index = first; index < end; ++index)
-        code_.i32(0).get(x(index)).memory(i64_store, layout_.x(index));
+        code_.machine().get(x(index)).memory(i64_store, layout_.x(index));
 }
 
 void FunctionCompiler::reload(std::size_t first, std::size_t end) {
@@ -40,12 +40,7 @@ void FunctionCompiler::reload(std::size_t first, std::size_t end) {
 void FunctionCompiler::enter_function() {
     const Scope ready = code_.block();
     const Scope pause = code_.block();
-    code_.i32(0);
-    load_global(i32_load, layout_.fuel).i32(1, i32_sub).tee(address_temporary());
-    code_.memory(i32_store, layout_.fuel)
-        .get(address_temporary())
-        .i32(0, i32_lt_s)
-        .br_if(pause, Hint::unlikely);
+    code_.count_down(layout_.fuel, address_temporary()).br_if(pause, Hint::unlikely);
     if (decoded_.stack_words != 0) {
         code_.get(kStack).i32(decoded_.stack_words * sizeof(Term), i32_sub);
         load_global(i32_load, layout_.stack_limit).op(i32_lt_u).br_if(pause, Hint::unlikely);
@@ -77,7 +72,7 @@ void FunctionCompiler::lower_call(const Instruction &call) {
         code_.get(kStack).i32(sizeof(Term), i32_add).set(kStack);
     } else {
         if (variant_ == Variant::resume) {
-            code_.i32(0).get(kStack).memory(i32_store, layout_.frame_base);
+            code_.machine().get(kStack).memory(i32_store, layout_.frame_base);
         } else if (entry_stack_.exists()) {
             // The callee is to return to a frame that this activation has pushed.
             code_.get(kStack).get(entry_stack_).op(i32_ne).if_();
@@ -97,7 +92,7 @@ void FunctionCompiler::find_callee(const Instruction &call) {
     if (CallKind(call.variant) == CallKind::dynamic) {
         spill(0, call.number);
         if (call.helper == helpers::find_function) spill(kXRegisters, kXRegisters + 1);
-        push_context().i32(layout_.registers);
+        push_context().machine(layout_.registers);
         call_linked(Link::helper, call);
         return_if_failed(call);
         code_.get(term_temporary()).op(i32_wrap).set(address_temporary());
@@ -130,7 +125,7 @@ void FunctionCompiler::invoke(const Instruction &call, bool is_tail) {
         CallKind(call.variant) == CallKind::dynamic ? kRegisterParameters : call.number;
     code_.get(kStack);
     for (std::size_t index = 0; index < kRegisterParameters; ++index)
-        index < passed ? code_.get(x(index)) : code_.i64(0);
+        index < passed ? code_.get(x(index)) : code_.op(any_value);
 
     if (const auto callee = is_direct ? linkage_.compiled_function(*call.callee) : std::nullopt) {
         code_.call(*callee, is_tail);
@@ -138,7 +133,7 @@ void FunctionCompiler::invoke(const Instruction &call, bool is_tail) {
         const auto push_callee = [&]() -> Code & {
             return is_direct ? push(Link::callee, call) : code_.get(address_temporary());
         };
-        code_.i32(0);
+        code_.machine();
         push_callee().memory(i32_store, layout_.callee);
         push_callee()
             .memory(i32_load, layout_.callable_code)
@@ -149,7 +144,7 @@ void FunctionCompiler::invoke(const Instruction &call, bool is_tail) {
 void FunctionCompiler::invoke_and_check(const Instruction &call) {
     const auto move_limit = [this](Simple direction) {
         if (extra_depth_ == 0) return;
-        code_.i32(0);
+        code_.machine();
         load_global(i32_load, layout_.stack_limit)
             .i32(extra_depth_, direction)
             .memory(i32_store, layout_.stack_limit);
@@ -172,7 +167,7 @@ void FunctionCompiler::return_if_failed(const Instruction &call) {
     code_.get(kStack).get(term_temporary());
     push(Link::op, call);
     push(Link::blamed, call);
-    call.target == 0 ? code_.i32(0) : push(Link::op, at(call.target));
+    call.target == 0 ? code_.address(0) : push(Link::op, at(call.target));
     call_runtime(runtime_calls::fail_call).op(return_).end();
 }
 
@@ -196,7 +191,7 @@ void FunctionCompiler::lower_builtin_call(const Instruction &call) {
     push_context().tee(address_temporary()).get(kStack).memory(i32_store, layout_.stack_top);
     code_.get(address_temporary());
     push(Link::op, call).memory(i32_store, layout_.pc);
-    code_.get(address_temporary()).i32(layout_.registers);
+    code_.get(address_temporary()).machine(layout_.registers);
     call_linked(Link::builtin_body, call);
     return_if_failed(call);
     code_.get(term_temporary()).end();
@@ -242,7 +237,7 @@ void FunctionCompiler::call_helper(const Instruction &instruction, Sources sourc
     const bool fits = sources.size() <= kGatheredOperands;
     if (!fits) reserve_heap(sources.size());
     const auto push_operands = [&]() -> Code & {
-        return fits ? code_.i32(layout_.operands) : code_.get(heap_pointer_);
+        return fits ? code_.machine(layout_.operands) : code_.get(heap_pointer_);
     };
     for (std::size_t index = 0; index < sources.size(); ++index) {
         push_operands();
@@ -277,7 +272,7 @@ void FunctionCompiler::leave_at(const Instruction &instruction) {
 
 void FunctionCompiler::lower_return() {
     if (known_.has_made_garbage) {
-        load_global(i32_load, layout_.fuel).i32(0, i32_le_s).if_(Hint::unlikely);
+        load_global(int32_load, layout_.fuel).i32(0, i32_le_s).if_(Hint::unlikely);
         spill(0, 1);
         code_.get(kStack);
         call_runtime(runtime_calls::pause_at_return).op(i32_eqz).if_();
@@ -310,7 +305,7 @@ void FunctionCompiler::finish_return() {
         if (!is_certain) code_.end();
     }
     code_.end();
-    if (variant_ == Variant::resume) code_.i32(0).get(kStack).memory(i32_store, layout_.frame_base);
+    if (variant_ == Variant::resume) code_.machine().get(kStack).memory(i32_store, layout_.frame_base);
     code_.get(x(0)).op(return_);
 }
 

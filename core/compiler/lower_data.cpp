@@ -104,7 +104,7 @@ void FunctionCompiler::copy_record(const Operand &record, std::size_t arity, Sou
     constexpr std::size_t kMostUnrolled = 48;
     if (arity > kMostUnrolled) {
         code_.get(heap_pointer_);
-        push_low(record).i32(kObject, i32_add).i32((1 + arity) * sizeof(Word)).copy_memory();
+        push_low(record).i32(kObject, i32_add).i32((1 + arity) * sizeof(Word)).op(copy_memory);
         return;
     }
     // Word by word: a wider load of words that have just been stored one by one would stall.
@@ -204,20 +204,20 @@ void FunctionCompiler::lower_map_get(const Instruction &instruction, const Opera
     const Scope found = code_.block(Type::i64);
     if (key.is_immediate()) {
         // First look where the key was last time.
-        const std::uint32_t hint = linkage_.hint_address(decoded_, index_of(instruction));
+        const std::uint64_t hint = linkage_.hint_address(decoded_, index_of(instruction));
         const Local index = address_temporary();
         const Scope search = code_.block();
         push_low(map)
             .memory(i32_load8, kObject)
             .i32(std::uint8_t(Header(Kind::flat_map, 0).word()), i32_ne)
             .br_if(search, Hint::unlikely);
-        load_global(i32_load8, hint).tee(index).i32(1, i32_add);
+        code_.address(hint).memory(i32_load8, 0).tee(index).i32(1, i32_add);
         push_low(map).memory(i32_load8, kObject + 1).op(i32_ge_u).br_if(search, Hint::unlikely);
         push_low(map).memory(i32_load, field_offset(0)).get(index).i32(3, i32_shl).tee(index).op(i32_add);
         code_.memory(i64_load, field_offset(0)).i64(key.value, i64_ne).br_if(search, Hint::unlikely);
         push_low(map).get(index).op(i32_add).memory(i64_load, field_offset(1)).br(found).end();
         push(map);
-        push(key).i32(hint);
+        push(key).address(hint);
         call_runtime(helpers::find_and_hint);
     } else {
         push(map);

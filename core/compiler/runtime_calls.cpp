@@ -1,5 +1,6 @@
 #include "core/compiler/runtime_calls.hpp"
 
+#include <cstring>
 #include <limits>
 
 #include "core/builtin/registry.hpp"
@@ -32,9 +33,11 @@ Term go_on_at(const Op *pc) {
 Term call_unlinked(Term *stack, Term x0, Term x1, Term x2, Term x3) {
     Callable &callee = *machine.callee;
     const Function *function = callee.target;
-    if (function != nullptr && function->code != call_unlinked) {
-        callee.code = callee.arity == function->arity ? function->code : function->decoded->closure;
-        [[clang::musttail]] return callee.code(stack, x0, x1, x2, x3);
+    if (function != nullptr && function->is_compiled()) {
+        const CompiledCode code =
+            callee.arity == function->arity ? function->code.load() : function->decoded->closure;
+        callee.code.store(code);
+        [[clang::musttail]] return code(stack, x0, x1, x2, x3);
     }
     machine.x[0] = x0;
     machine.x[1] = x1;
@@ -89,6 +92,12 @@ double convert_to_float(Term number) {
 }
 
 Term start_match(Term bitstring) { return helpers::new_match_context(machine.context->heap, bitstring); }
+
+Word read_exactly(const std::uint8_t *bytes, Word position, std::uint32_t count) {
+    Word word = 0;
+    std::memcpy(&word, bytes, (position % 8 + count + 7) / 8);
+    return word;
+}
 
 }  // namespace runtime_calls
 

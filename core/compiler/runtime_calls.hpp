@@ -12,7 +12,7 @@ namespace clause {
 
 using AnyFunction = void (*)();
 
-/// All that compiled code calls by name.
+/// All that wasm code calls by name.
 std::span<const AnyFunction> runtime_functions();
 extern const AnyFunction kRuntimeFunctions[];  // NOLINT(*-dynamic-static-initializers)
 
@@ -23,6 +23,7 @@ inline constexpr std::size_t kDepthBudgetWords = 1280;
 /// Resumed code adds to the budget whatever it pops, so it goes back for a new limit after this many words.
 inline constexpr std::size_t kResumedAscentWords = 256;
 inline constexpr std::size_t kEngineBytesPerWord = 208;
+inline constexpr std::size_t kNativeBytesPerWord = 512;
 
 namespace runtime_calls {
 
@@ -43,6 +44,8 @@ Term box_float(double value);
 /// Infinite if `number` is no number, or is too large.
 double convert_to_float(Term number);
 Term start_match(Term bitstring);
+/// Only the bytes, of the eight at `bytes`, that have some of the `count` bits at `position`.
+Word read_exactly(const std::uint8_t *bytes, Word position, std::uint32_t count);
 
 }  // namespace runtime_calls
 }  // namespace clause

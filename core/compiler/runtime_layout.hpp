@@ -27,7 +27,7 @@ struct RuntimeLayout {
     std::uint32_t callable_code = offsetof(Callable, code);
 #pragma clang diagnostic pop
 
-    // In the Machine, until `with_machine_at` makes addresses of them.
+    // In the Machine. For wasm, which has only one, `with_machine_at` makes addresses of them.
     std::uint32_t registers = offsetof(Machine, x);
     std::uint32_t operands = offsetof(Machine, operands);
     std::uint32_t fuel = offsetof(Machine, fuel);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/compiler/function_compiler.hpp"
+#include "core/compiler/machine_code.hpp"
 #include "core/compiler/wasm_module.hpp"
 #include "core/interpreter/function_code.hpp"
 #include "core/interpreter/op.hpp"
@@ -19,8 +20,22 @@ bool can_compile(Function &function) {
     prepare(function);
     FunctionCode &code = *function.decoded;
     // Compiled callers would go on calling a stub after a NIF has replaced it.
-    code.is_refused |= function.is_nif_stub || code.offsets.size() > FunctionCompiler::kMostInstructions;
-    return !code.is_refused;
+    if (function.is_nif_stub || code.offsets.size() > FunctionCompiler::kMostInstructions)
+        code.is_refused.store(true);
+    return !code.is_refused.load();
+}
+
+MachineCode make_code(wasm::Module &module, [[maybe_unused]] CodeInstaller *installer) {
+    if constexpr (kIsWasm) {
+        MachineCode code;
+        const std::uint32_t count = module.definitions.count();
+        const std::uintptr_t first = installer->install(module.finish(), count);
+        for (std::uintptr_t slot = first; first != 0 && slot < first + count; ++slot)
+            code.entries.push_back(reinterpret_cast<CompiledCode>(slot));
+        return code;
+    } else {
+        return make_machine_code(module);
+    }
 }
 
 std::string name_of(const Function &function, std::string_view suffix) {
@@ -35,11 +50,12 @@ std::string name_of(const Function &function, std::string_view suffix) {
 /// All is loaded already, so every symbol is a constant.
 class LiveLinkage final : public Linkage {
   public:
-    LiveLinkage() : Linkage(RuntimeLayout().with_machine_at(std::uintptr_t(&machine))) {}
+    LiveLinkage()
+        : Linkage(RuntimeLayout().with_machine_at(kIsWasm ? std::uintptr_t(&machine) : 0), !kIsWasm) {}
 
     void push(wasm::Code &code, const DecodedFunction &decoded, Symbol symbol) override {
         const Word value = symbol.resolve(decoded);
-        symbol.is_term() ? code.i64(value) : code.i32(value);
+        symbol.is_term() ? code.i64(value) : code.address(value);
     }
     void call(wasm::Code &code, const DecodedFunction &decoded, Symbol symbol) override {
         code.call(module.import(symbol.resolve(decoded), wasm::signature_of(BuiltinFunction())));
@@ -48,18 +64,20 @@ class LiveLinkage final : public Linkage {
         return module.import(std::uintptr_t(function), signature);
     }
     std::optional<wasm::Callee> compiled_function(const Callable &callee) override {
+        if (callee.role != Callable::Role::function) return std::nullopt;
+        const Function &function = *callee.target;
         if (const auto member = members.find(&callee); member != members.end())
             return {{false, member->second}};
-        if (callee.role != Callable::Role::function || callee.code == call_unlinked) return std::nullopt;
-        return module.import(std::uintptr_t(callee.code), wasm::signature_of(call_unlinked));
+        if (!function.is_compiled()) return std::nullopt;
+        return module.import(std::uintptr_t(function.code.load()), wasm::signature_of(call_unlinked));
     }
     std::uint32_t index_of(const wasm::Signature &signature) override {
         return module.definitions.index_of(signature);
     }
     std::uint8_t hint(const DecodedFunction &decoded, std::size_t index) override {
-        return op_of(decoded, index)->hint;
+        return __atomic_load_n(&op_of(decoded, index)->hint, __ATOMIC_RELAXED);
     }
-    std::uint32_t hint_address(const DecodedFunction &decoded, std::size_t index) override {
+    std::uint64_t hint_address(const DecodedFunction &decoded, std::size_t index) override {
         return std::uintptr_t(&op_of(decoded, index)->hint);
     }
 
@@ -76,7 +94,7 @@ Unit::Member &Unit::member_for(Function &function) {
 }
 
 const DecodedFunction *Unit::add_entry(Function &function) {
-    if (function.code != call_unlinked || !can_compile(function)) return nullptr;
+    if (function.is_compiled() || !can_compile(function)) return nullptr;
     Member &member = member_for(function);
     if (std::exchange(member.has_entry, true)) return nullptr;
     instruction_count_ += member.decoded.instructions.size();
@@ -84,7 +102,7 @@ const DecodedFunction *Unit::add_entry(Function &function) {
 }
 
 void Unit::add_resume(Function &function) {
-    if (!can_compile(function) || function.decoded->resume != nullptr) return;
+    if (!can_compile(function) || function.decoded->resume.load() != nullptr) return;
     Member &member = member_for(function);
     if (member.decoded.resume_count == 0 || std::exchange(member.has_resume, true)) return;
     instruction_count_ += member.decoded.instructions.size();
@@ -92,48 +110,52 @@ void Unit::add_resume(Function &function) {
 
 bool Unit::is_full() const { return instruction_count_ >= kFullInstructions; }
 
-bool Unit::install(CodeInstaller &installer) {
+void Unit::install(CodeInstaller *installer) {
     const auto members = std::exchange(members_, {});
     instruction_count_ = 0;
     LiveLinkage linkage;
+    wasm::Definitions &definitions = linkage.module.definitions;
     for (const auto &member : members) {
         if (member->has_entry) linkage.members.emplace(member->decoded.function, linkage.members.size());
     }
-
-    std::vector<CompiledCode *> links;
-    const auto define = [&](const Function &function, std::string_view suffix, CompiledCode &link,
-                            wasm::Code code) {
-        linkage.module.definitions.add(name_of(function, suffix), wasm::signature_of(call_unlinked),
-                                       std::move(code));
-        links.push_back(&link);
+    const auto define = [&](const Member &member, std::string_view suffix, wasm::Code code) {
+        definitions.add(name_of(*member.decoded.function, suffix), wasm::signature_of(call_unlinked),
+                        std::move(code));
     };
     for (const auto &member : members) {
-        Function &function = *member->decoded.function;
         if (member->has_entry)
-            define(function, "", function.code,
-                   FunctionCompiler(linkage, member->decoded, Variant::entry).compile());
+            define(*member, "", FunctionCompiler(linkage, member->decoded, Variant::entry).compile());
     }
     for (const auto &member : members) {
-        Function &function = *member->decoded.function;
-        FunctionCode &code = *function.decoded;
         if (member->has_resume)
-            define(function, " resumed", code.resume,
+            define(*member, " resumed",
                    FunctionCompiler(linkage, member->decoded, Variant::resume).compile());
-        if (member->has_entry && FunctionCompiler::needs_closure_entry(function)) {
-            define(function, " closure", code.closure,
-                   FunctionCompiler::compile_closure_entry(linkage, function));
+        if (member->has_closure())
+            define(*member, " closure",
+                   FunctionCompiler::compile_closure_entry(linkage, *member->decoded.function));
+    }
+    if (definitions.count() == 0) return;
+
+    const MachineCode made = make_code(linkage.module, installer);
+    auto entry = made.entries.begin();
+    std::size_t variant = linkage.members.size();
+    for (const auto &member : members) {
+        FunctionCode &code = *member->decoded.function->decoded;
+        if (made.entries.empty()) {
+            code.is_refused.store(true);
+            continue;
         }
         std::ranges::move(member->decoded.attachments, std::back_inserter(code.attachments));
+        if (made.memory != nullptr) code.machine_code.push_back(made.memory);
+        if (member->has_resume) code.resume.store(made.entries[variant++]);
+        if (member->has_closure()) code.closure = made.entries[variant++];
+        // Last, as other threads take it to mean that the rest is there.
+        if (member->has_entry) member->decoded.function->code.store(*entry++);
     }
-    if (links.empty()) return true;
+}
 
-    std::uintptr_t slot = installer.install(linkage.module.finish(), links.size());
-    if (slot == 0) {
-        for (const auto &member : members) member->decoded.function->decoded->is_refused = true;
-        return false;
-    }
-    for (CompiledCode *link : links) *link = reinterpret_cast<CompiledCode>(slot++);
-    return true;
+bool Unit::Member::has_closure() const {
+    return has_entry && FunctionCompiler::needs_closure_entry(*decoded.function);
 }
 
 }  // namespace clause

@@ -1,5 +1,6 @@
-// A unit is the functions that become one wasm module, in which they call each other directly.
-// Its code has the addresses of their ops and literals in it, so it is dead once they are purged.
+// A unit is the functions that become one wasm module or one piece of machine code, in which they call each
+// other directly. Its code has the addresses of their ops and literals in it, so it is dead once they are
+// purged.
 #pragma once
 
 #include <vector>
@@ -19,14 +20,15 @@ class Unit {
     /// Whether more would make a module that takes too long to make in one go.
     bool is_full() const;
 
-    /// Compiles the members, links them and starts a new unit. False if the engine refused the module.
-    bool install(CodeInstaller &installer);
+    /// Compiles the members, links them and starts a new unit. Natively there is no installer.
+    void install(CodeInstaller *installer);
 
   private:
     struct Member {
         DecodedFunction decoded;
         bool has_entry = false;
         bool has_resume = false;
+        bool has_closure() const;
     };
 
     Member &member_for(Function &function);

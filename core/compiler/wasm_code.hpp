@@ -1,16 +1,19 @@
-// Writes the body of one WebAssembly function. It knows the encoding and nothing of Erlang.
+// The body of one function as the steps of WebAssembly's stack machine, which knows nothing of Erlang. One
+// back end encodes them (wasm_encoder.hpp), and another makes machine code of them (native/jit).
+//
+// An i32 is as wide as an address, so natively it has 64 bits and wrapping does nothing.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
-#include <string_view>
 #include <vector>
 
 namespace clause::wasm {
 
 enum class Type : std::uint8_t { none = 0x40, f64 = 0x7C, i64 = 0x7E, i32 = 0x7F };
 
-/// The instructions without immediates that the compiler uses.
+/// The steps without immediates. Here and below, those from 0xE0 are not wasm's own.
 enum Simple : std::uint8_t {
     unreachable = 0x00,
     return_ = 0x0F,
@@ -68,6 +71,12 @@ enum Simple : std::uint8_t {
     f64_convert_i64 = 0xB9,
     i64_reinterpret = 0xBD,
     f64_reinterpret = 0xBF,
+    swap_bytes = 0xE0,
+    copy_memory,  ///< The destination, the source and the size are on the stack.
+    any_value,    ///< An i64 that nobody will look at.
+    /// These two make an i32 of what a C++ function has given.
+    widen_bool,
+    widen_int,
 };
 
 enum Access : std::uint8_t {
@@ -79,6 +88,34 @@ enum Access : std::uint8_t {
     i64_load32 = 0x35,
     i32_store = 0x36,
     i64_store = 0x37,
+    int32_load = 0xE8,  ///< Of a C++ int32_t, which natively is narrower than an i32.
+};
+
+/// The steps with other immediates.
+enum Compound : std::uint8_t {
+    kBlock = 0x02,
+    kLoop = 0x03,
+    kIf = 0x04,
+    kElse = 0x05,
+    kEnd = 0x0B,
+    kBranch = 0x0C,
+    kBranchIf = 0x0D,
+    kBranchTable = 0x0E,
+    kCall = 0x10,
+    kCallIndirect = 0x11,
+    kTailCall = 0x12,
+    kTailCallIndirect = 0x13,
+    kGet = 0x20,
+    kSet = 0x21,
+    kTee = 0x22,
+    kI32 = 0x41,
+    kI64 = 0x42,
+    kF64 = 0x44,
+    kMachine = 0xF0,
+    kCountDown,
+    kCheckedAdd,
+    kCheckedSubtract,
+    kCheckedMultiply,
 };
 
 enum class Hint : std::uint8_t { unlikely, likely, none };
@@ -90,7 +127,7 @@ struct Local {
 
 /// An enclosing block, loop or if, as the target of branches.
 struct Scope {
-    std::uint32_t depth = 0;
+    std::uint32_t number = 0;  ///< In the order in which they are opened.
 };
 
 /// A function that the module imports or has already, or else one that is being defined. Those are numbered
@@ -100,92 +137,99 @@ struct Callee {
     std::uint32_t index;
 };
 
-class Bytes : public std::vector<std::uint8_t> {
-  public:
-    void add(std::span<const std::uint8_t> bytes) { insert(end(), bytes.begin(), bytes.end()); }
-    void add_unsigned(std::uint32_t value) {
-        for (; value >= 0x80; value >>= 7) push_back(value | 0x80);
-        push_back(value);
-    }
-    void add_signed(std::int64_t value) {
-        for (; value < -0x40 || value >= 0x40; value >>= 7) push_back(value | 0x80);
-        push_back(value & 0x7F);
-    }
-    /// Preceded by its length.
-    void add_sized(std::span<const std::uint8_t> bytes) {
-        add_unsigned(bytes.size());
-        add(bytes);
-    }
-    void add_name(std::string_view name) {
-        add_sized({reinterpret_cast<const std::uint8_t *>(name.data()), name.size()});
-    }
+struct Step {
+    std::uint8_t opcode;
+    Hint hint = Hint::none;
+    Type type = Type::none;  ///< The result of a block or an if.
+    bool is_given = false;   ///< Of a callee.
+    /// A local, a scope, a callee, a signature, an offset or the number of a branch table.
+    std::uint32_t index = 0;
+    std::uint64_t value = 0;
 };
 
 /// Calls chain, so that a line reads as the wasm that it writes.
 class Code {
   public:
+    /// The first parameter is an i32 and the others are i64s.
     explicit Code(std::uint32_t parameter_count) : parameter_count_(parameter_count) {}
 
-    Local new_local(Type type);
+    Local new_local(Type type) {
+        locals_.push_back(type);
+        return {std::uint32_t(parameter_count_ + locals_.size() - 1)};
+    }
 
-    Code &op(Simple simple) { return byte(simple); }
-    Code &get(Local local) { return with_index(0x20, local.index); }
-    Code &set(Local local) { return with_index(0x21, local.index); }
-    Code &tee(Local local) { return with_index(0x22, local.index); }
-    Code &i32(std::uint32_t value);
-    Code &i64(std::uint64_t value);
-    Code &f64(double value);
+    Code &op(Simple simple) { return add({simple}); }
+    Code &get(Local local) { return with_index(kGet, local.index); }
+    Code &set(Local local) { return with_index(kSet, local.index); }
+    Code &tee(Local local) { return with_index(kTee, local.index); }
+    Code &i32(std::uint32_t value) { return address(std::int32_t(value)); }
+    Code &address(std::uint64_t value) { return add({.opcode = kI32, .value = value}); }
+    Code &i64(std::uint64_t value) { return add({.opcode = kI64, .value = value}); }
+    Code &f64(double value) { return add({.opcode = kF64, .value = std::bit_cast<std::uint64_t>(value)}); }
     /// Applies `simple` to the top of the stack and a constant.
     Code &i32(std::uint32_t value, Simple simple) { return i32(value).op(simple); }
     Code &i64(std::uint64_t value, Simple simple) { return i64(value).op(simple); }
-    Code &memory(Access access, std::uint32_t offset);
-    /// Reverses the bytes of the i64 on the stack, for which wasm has no scalar instruction.
-    Code &swap_bytes();
-    /// The destination, the source and the size are on the stack.
-    Code &copy_memory() { return with_index(0xFC, 10).byte(0).byte(0); }
-
-    Scope block(Type result = Type::none) { return open(0x02, result); }
-    Scope loop() { return open(0x03, Type::none); }
-    Scope if_(Hint hint = Hint::none, Type result = Type::none) { return note(hint).open(0x04, result); }
-    Code &else_() { return byte(0x05); }
-    Code &end();
-    Code &br(Scope scope) { return with_index(0x0C, depth_ - scope.depth); }
-    Code &br_if(Scope scope, Hint hint = Hint::none) {
-        return note(hint).with_index(0x0D, depth_ - scope.depth);
+    Code &memory(Access access, std::uint32_t offset) { return with_index(access, offset); }
+    /// An address in the running thread's Machine, as RuntimeLayout gives them; 0 as the base of an access.
+    Code &machine(std::uint32_t place = 0) { return with_index(kMachine, place); }
+    /// Takes one from the int32_t there, and tells whether that has made it negative.
+    Code &count_down(std::uint32_t place, Local temporary) {
+        return add({.opcode = kCountDown, .index = place, .value = temporary.index});
     }
-    Code &br_table(std::span<const Scope> scopes, Scope otherwise);
-    Code &call(Callee callee, bool is_tail = false);
-    Code &call_indirect(std::uint32_t signature, bool is_tail);
+    /// Only natively: one of the three checked operations on i64s, which branches if it overflows.
+    Code &checked(Compound operation, Scope overflow) {
+        return add({operation, Hint::unlikely, {}, false, overflow.number});
+    }
 
-    /// Appends the finished body to `bodies`, and its branch hints, with their count, to `hints`.
-    void finish(std::uint32_t given_count, Bytes &bodies, Bytes &hints);
-    std::size_t size() const { return bytes_.size(); }
+    Scope block(Type result = Type::none) { return open({kBlock, Hint::none, result}); }
+    Scope loop() { return open({kLoop}); }
+    Scope if_(Hint hint = Hint::none, Type result = Type::none) { return open({kIf, hint, result}); }
+    Code &else_() { return add({kElse}); }
+    Code &end() { return add({kEnd}); }
+    /// Natively the scope may have ended already, and the branch is then one back to its end.
+    Code &br(Scope scope) { return with_index(kBranch, scope.number); }
+    Code &br_if(Scope scope, Hint hint = Hint::none) {
+        return add({kBranchIf, hint, {}, false, scope.number});
+    }
+    /// The last of `scopes` is for all other numbers.
+    Code &br_table(std::vector<Scope> scopes) {
+        tables_.push_back(std::move(scopes));
+        return with_index(kBranchTable, tables_.size() - 1);
+    }
+    Code &call(Callee callee, bool is_tail = false) {
+        return add(
+            {.opcode = is_tail ? kTailCall : kCall, .is_given = callee.is_given, .index = callee.index});
+    }
+    Code &call_indirect(std::uint32_t signature, bool is_tail) {
+        return with_index(is_tail ? kTailCallIndirect : kCallIndirect, signature);
+    }
+
+    std::span<const Step> steps() const { return steps_; }
+    std::span<const Scope> table(const Step &branch) const { return tables_[branch.index]; }
+    std::uint32_t parameter_count() const { return parameter_count_; }
+    /// Without the parameters.
+    std::span<const Type> locals() const { return locals_; }
+    std::uint32_t scope_count() const { return scope_count_; }
 
   private:
-    struct Note {
-        std::uint32_t offset;
-        std::uint32_t value;
-    };
-
-    Code &byte(std::uint8_t value) {
-        bytes_.push_back(value);
+    Code &add(const Step &step) {
+        steps_.push_back(step);
         return *this;
     }
     Code &with_index(std::uint8_t opcode, std::uint32_t index) {
-        bytes_.push_back(opcode);
-        bytes_.add_unsigned(index);
-        return *this;
+        return add({.opcode = opcode, .index = index});
     }
-    Code &simd(std::uint8_t opcode) { return with_index(0xFD, opcode); }
-    Code &note(Hint hint);
-    Scope open(std::uint8_t opcode, Type result);
+    Scope open(Step step) {
+        step.index = scope_count_++;
+        add(step);
+        return {step.index};
+    }
 
-    Bytes bytes_;
+    std::vector<Step> steps_;
     std::vector<Type> locals_;
-    std::vector<Note> hints_;
-    std::vector<Note> own_calls_;  ///< Their indexes follow the given ones, which are not yet counted.
+    std::vector<std::vector<Scope>> tables_;
     std::uint32_t parameter_count_;
-    std::uint32_t depth_ = 0;
+    std::uint32_t scope_count_ = 0;
 };
 
 }  // namespace clause::wasm

@@ -2,21 +2,22 @@
 
 namespace clause::wasm {
 
-Callee Module::import(std::uintptr_t slot, const Signature &signature) {
-    const auto [entry, is_new] = imports_.try_emplace(slot, imports_.size());
-    if (is_new) {
-        import_entries_.add_name("slot");
-        import_entries_.add_name(std::to_string(slot));
-        import_entries_.push_back(kFunction);
-        import_entries_.add_unsigned(definitions.index_of(signature));
-    }
+Callee Module::import(std::uintptr_t function, const Signature &signature) {
+    const auto [entry, is_new] = import_numbers_.try_emplace(function, imports_.size());
+    if (is_new) imports_.push_back({function, definitions.index_of(signature)});
     return {true, entry->second};
 }
 
 Bytes Module::finish() {
     constexpr std::uint8_t kFunctionNames = 1;
     const std::uint32_t first_index = imports_.size();
-    Entries imports{first_index, std::move(import_entries_)};
+    Entries imports;
+    for (const auto [slot, signature] : imports_) {
+        imports.add().add_name("slot");
+        imports.bytes.add_name(std::to_string(slot));
+        imports.bytes.push_back(kFunction);
+        imports.bytes.add_unsigned(signature);
+    }
     imports.add().add_name("env");
     imports.bytes.add_name("memory");
     imports.bytes.add({{kMemory, 0, 0}});

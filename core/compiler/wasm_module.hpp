@@ -1,4 +1,4 @@
-// Puts function bodies together as a module of the form that CodeInstaller takes.
+// Functions that are compiled together, and the others that they call.
 #pragma once
 
 #include <unordered_map>
@@ -9,16 +9,22 @@ namespace clause::wasm {
 
 class Module {
   public:
-    /// In wasm a function pointer is a slot of the table, from which the function is imported.
-    Callee import(std::uintptr_t slot, const Signature &signature);
+    struct Import {
+        std::uintptr_t function;  ///< In wasm a function pointer is a slot of the table.
+        std::uint32_t signature;
+    };
+
+    Callee import(std::uintptr_t function, const Signature &signature);
+    std::span<const Import> imports() const { return imports_; }
+    /// In the form that CodeInstaller takes.
     Bytes finish();
 
     /// They are exported in their order.
     Definitions definitions;
 
   private:
-    std::unordered_map<std::uintptr_t, std::uint32_t> imports_;
-    Bytes import_entries_;
+    std::vector<Import> imports_;
+    std::unordered_map<std::uintptr_t, std::uint32_t> import_numbers_;
 };
 
 }  // namespace clause::wasm

@@ -39,10 +39,10 @@ void Definitions::finish(std::uint32_t first_index, Sections &sections) {
         types.insert(types.end(), signature.begin(), signature.end());
     }
     std::uint32_t index = first_index;
-    for (Definition &function : functions_) {
+    for (const Definition &function : functions_) {
         sections.declarations.add().add_unsigned(function.signature);
         sections.hints.add().add_unsigned(index);
-        function.code.finish(first_index, sections.bodies.add(), sections.hints.bytes);
+        encode(function.code, first_index, sections.bodies.add(), sections.hints.bytes);
         sections.names.add().add_unsigned(index++);
         sections.names.bytes.add_name(function.name);
     }

@@ -1,6 +1,7 @@
 // The parts of a wasm module that come from the functions that it defines.
 #pragma once
 
+#include "core/compiler/wasm_encoder.hpp"
 #include "core/compiler/wasm_signature.hpp"
 
 namespace clause::wasm {
@@ -42,6 +43,11 @@ void add_custom_section(Bytes &module, std::string_view name, std::span<const st
 
 class Definitions {
   public:
+    struct Definition {
+        std::string name;
+        std::uint32_t signature;
+        Code code;
+    };
     struct Sections {
         Entries types;
         Entries declarations;
@@ -57,17 +63,13 @@ class Definitions {
     /// Functions are numbered in the order in which they are added.
     void add(std::string name, const Signature &signature, Code code);
     std::uint32_t count() const { return functions_.size(); }
+    std::span<const Definition> functions() const { return functions_; }
+    const Signature &signature(std::uint32_t index) const { return signatures_[index - first_signature_]; }
 
     /// Adds to `sections`; the module has `first_index` other functions.
     void finish(std::uint32_t first_index, Sections &sections);
 
   private:
-    struct Definition {
-        std::string name;
-        std::uint32_t signature;
-        Code code;
-    };
-
     std::uint32_t first_signature_;
     std::vector<Signature> signatures_;
     std::vector<Definition> functions_;

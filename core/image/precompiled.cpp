@@ -50,8 +50,8 @@ void link_precompiled(const ImageFunction &precompiled, const DecodedFunction &d
     std::ranges::transform(precompiled.symbols.items(), precompiled.values.items().begin(),
                            [&](Symbol symbol) { return symbol.resolve(decoded); });
     Function &function = *decoded.function;
-    function.code = code_in(precompiled.entry);
-    function.decoded->resume = code_in(precompiled.resume);
+    function.code.store(code_in(precompiled.entry));
+    function.decoded->resume.store(code_in(precompiled.resume));
     function.decoded->closure = code_in(precompiled.closure);
     function.decoded->offsets = std::vector<std::uint32_t>();
 }

@@ -17,7 +17,7 @@ bool has_compiler();
 bool warm_entry(Function &function);
 bool warm_resume(Function &function);
 
-/// For a function that is being destroyed.
+/// For a function that is being destroyed, as all of its module are.
 void forget_heat(const Function &function);
 
 /// These run compiled code for as long as it leads to more, and give the op to go on with.

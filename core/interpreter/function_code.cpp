@@ -50,8 +50,8 @@ void replace_with_builtin(Function &stub, const BuiltinEntry &builtin) {
 
 Function::~Function() {
     if (decoded == nullptr) return;
-    const Lock lock(code_mutex);
     forget_heat(*this);
+    const Lock lock(code_mutex);
     if (kIsWasm) release_precompiled(owner);
     while (decoded != nullptr) {
         functions_by_address().erase(decoded->units.data());

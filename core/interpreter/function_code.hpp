@@ -29,13 +29,15 @@ struct FunctionCode {
     /// For each instruction of the decoded form, where its op is.
     std::vector<std::uint32_t> offsets;
     /// How often the interpreter has entered it, and has resumed it.
-    std::uint32_t heat = 0;
-    std::uint32_t resume_heat = 0;
+    Atomic<std::uint32_t> heat;
+    Atomic<std::uint32_t> resume_heat;
     /// Takes a resume index in place of x3, and leaves machine.frame_base set.
-    CompiledCode resume = nullptr;
+    Atomic<CompiledCode> resume;
     /// For the body of a fun that captures values: takes the fun in their place.
     CompiledCode closure = nullptr;
-    bool is_refused = false;
+    /// Natively, the memory of the units that it has code in.
+    std::vector<std::shared_ptr<void>> machine_code;
+    Atomic<bool> is_refused;
     /// How many units were made because it was hot.
     std::uint8_t units_caused = 0;
 

@@ -219,7 +219,7 @@ struct WaitForMessage : Op {
 struct Enter : Op {
     Packed<Function *> function;
     CLAUSE_INLINE const Op *run(Registers &r) const {
-        if ((*function)->code == call_unlinked && !warm_entry(**function)) return after(this);
+        if (!(*function)->is_compiled() && !warm_entry(**function)) return after(this);
         return r.transfer(run_compiled_entry, **function);
     }
 };
@@ -229,7 +229,7 @@ struct Resume : Op {
     Packed<Function *> function;
     std::uint32_t index;
     CLAUSE_INLINE const Op *run(Registers &r) const {
-        if ((*function)->decoded->resume == nullptr && !warm_resume(**function)) return after(this);
+        if ((*function)->decoded->resume.load() == nullptr && !warm_resume(**function)) return after(this);
         return r.transfer(run_compiled_resume, *this);
     }
 };

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/code/module.hpp"
+#include "core/compiler/machine_code.hpp"
 #include "core/compiler/unit.hpp"
 #include "core/image/precompiled.hpp"
 #include "core/interpreter/compiled_entry.hpp"
@@ -16,13 +17,14 @@ namespace {
 
 constexpr std::uint32_t kWarm = 50;
 constexpr std::uint32_t kHot = 1000;
-/// Each instance costs the engine memory, so the more there are, the hotter code must be to get another.
+/// Each wasm instance costs the engine memory, so the more there are, the hotter code must be to get another.
 constexpr std::uint32_t kUnitsPerStep = 64;
 
-// Only wasm builds compile, and they have one thread.
 struct Tiering {
     Tier tier = Tier::interpreter;
     CodeInstaller *installer = nullptr;
+    /// Held for the rest, and for compiling.
+    Mutex mutex;
     std::uint32_t unit_count = 0;
     std::vector<Function *> warm;
 };
@@ -38,87 +40,102 @@ void add_with_callees(Unit &unit, Function &root) {
         for (const Instruction &instruction : decoded->instructions) {
             const Callable *callee = instruction.callee;
             if (callee != nullptr && callee->role == Callable::Role::function &&
-                callee->target->decoded != nullptr) {
+                callee->target->entry.load() != nullptr) {
                 pending.push_back(callee->target);
             }
         }
     }
 }
 
-[[maybe_unused]] void compile_warm_code(Function &hot) {
+void compile_warm_code(Function &hot) {
     Unit unit;
     for (tiering.warm.push_back(&hot); !tiering.warm.empty() && !unit.is_full(); tiering.warm.pop_back()) {
         Function &function = *tiering.warm.back();
         add_with_callees(unit, function);
-        if (function.decoded->resume_heat >= kWarm) unit.add_resume(function);
+        if (function.decoded->resume_heat.load() >= kWarm) unit.add_resume(function);
     }
-    unit.install(*tiering.installer);
+    unit.install(tiering.installer);
+    if (!kIsWasm) return;
     ++tiering.unit_count;
     ++hot.decoded->units_caused;
 }
 
-void count_use(Function &function, std::uint32_t &heat) {
+CompiledCounts compile_all(const Module &module) {
+    Unit unit;
+    for (Function &function : module.functions) {
+        unit.add_entry(function);
+        unit.add_resume(function);
+        if (unit.is_full() || &function == &module.functions.back()) unit.install(tiering.installer);
+    }
+    CompiledCounts counts{};
+    for (const Function &function : module.functions) {
+        // One that a builtin replaces is compiled code already.
+        const bool is_refused = function.builtin == nullptr && function.decoded->is_refused.load();
+        ++(is_refused ? counts.refused : counts.compiled);
+    }
+    return counts;
+}
+
+/// Threads may lose each other's counts. None waits while another compiles: it tries again at the next use.
+void count_use(Function &function, Atomic<std::uint32_t> &heat) {
+    if (function.decoded->is_refused.load()) return;
+    const std::uint32_t uses = heat.load() + 1;
+    heat.store(uses);
+    const bool is_hot = uses >= kHot * (1 + tiering.unit_count / kUnitsPerStep);
+    const bool is_due =
+        tiering.tier == Tier::adaptive ? uses == kWarm || is_hot : tiering.tier == Tier::compiled;
+    if (!is_due || !tiering.mutex.try_lock()) return;
+    if (tiering.tier == Tier::compiled) {
+        compile_all(*function.owner);
+    } else if (is_hot) {
+        compile_warm_code(function);
+    } else {
+        tiering.warm.push_back(&function);
+    }
+    tiering.mutex.unlock();
+}
+
+bool has_back_end(const CodeInstaller *installer) {
     if constexpr (kIsWasm) {
-        if (function.decoded->is_refused) return;
-        if (tiering.tier == Tier::compiled) {
-            compile_module(*function.owner);
-        } else if (tiering.tier == Tier::counting) {
-            ++heat;
-        } else if (++heat == kWarm) {
-            tiering.warm.push_back(&function);
-        } else if (heat >= kHot * (1 + tiering.unit_count / kUnitsPerStep)) {
-            compile_warm_code(function);
-        }
+        return installer != nullptr;
+    } else {
+        return can_make_machine_code();
     }
 }
 
 }  // namespace
 
 void set_tier(Tier tier, CodeInstaller *installer) {
-    tiering.tier = installer == nullptr ? Tier::interpreter : tier;
+    tiering.tier = has_back_end(installer) ? tier : Tier::interpreter;
     tiering.installer = installer;
     if (tier == Tier::interpreter) ignore_precompiled_code();
 }
 
-bool has_compiler() { return kIsWasm && tiering.tier != Tier::interpreter; }
+bool has_compiler() { return tiering.tier != Tier::interpreter; }
 
 bool warm_entry(Function &function) {
     count_use(function, function.decoded->heat);
-    return function.code != call_unlinked;
+    return function.is_compiled();
 }
 
 bool warm_resume(Function &function) {
     // Until the function is compiled, every call that it makes returns this way.
-    if (function.code == call_unlinked) return false;
+    if (!function.is_compiled()) return false;
     count_use(function, function.decoded->resume_heat);
-    return function.decoded->resume != nullptr;
+    return function.decoded->resume.load() != nullptr;
 }
 
 void forget_heat(const Function &function) {
     if (!has_compiler()) return;
-    std::erase(tiering.warm, &function);
-    tiering.unit_count -= function.decoded->units_caused;
+    const Lock lock(tiering.mutex);
+    std::erase_if(tiering.warm, [&](const Function *warm) { return warm->owner == function.owner; });
+    if (kIsWasm) tiering.unit_count -= function.decoded->units_caused;
 }
 
 std::optional<CompiledCounts> compile_module(const Module &module) {
-    if constexpr (kIsWasm) {
-        if (!has_compiler()) return std::nullopt;
-        Unit unit;
-        for (Function &function : module.functions) {
-            unit.add_entry(function);
-            unit.add_resume(function);
-            if (unit.is_full() || &function == &module.functions.back()) unit.install(*tiering.installer);
-        }
-        CompiledCounts counts{};
-        for (const Function &function : module.functions) {
-            // One that a builtin or a NIF replaces is compiled code already.
-            const bool is_refused =
-                function.builtin == nullptr && !function.is_nif_stub && function.decoded->is_refused;
-            ++(is_refused ? counts.refused : counts.compiled);
-        }
-        return counts;
-    }
-    return std::nullopt;
+    if (!has_compiler()) return std::nullopt;
+    const Lock lock(tiering.mutex);
+    return compile_all(module);
 }
 
 }  // namespace clause

@@ -16,7 +16,7 @@ enum class Tier : std::uint8_t {
     counting,     ///< Never compile, but count calls, for tools/list_hot_functions.erl.
 };
 
-/// A host's means of making code at run time.
+/// A wasm host's means of making code at run time.
 class CodeInstaller {
   public:
     /// Instantiates a wasm module, puts its exports "0" to "count - 1" in new, consecutive table slots and
@@ -28,7 +28,7 @@ class CodeInstaller {
     ~CodeInstaller() = default;
 };
 
-/// Call before any code runs. Without an installer all code is interpreted.
+/// Call before any code runs. In wasm, without an installer nothing is compiled at run time.
 void set_tier(Tier tier, CodeInstaller *installer);
 
 struct CompiledCounts {

@@ -70,13 +70,17 @@ class Scheduler {
     std::int32_t renew_slice(Process &process) {
         if (work_left_ <= 0) poll();
         if (now_ >= deadline_ || own_queue_length() != 0 || process.inbox.last.load() != nullptr ||
-            has_halted())
+            has_halted() || is_wanted_elsewhere())
             return 0;
         account_for_slice(process);
         return kSliceReductions;
     }
 
   private:
+    static bool is_wanted_elsewhere() {
+        return kHasThreads && (crew::is_pause_wanted.load() || own_scheduler() >= schedulers_in_service());
+    }
+
     /// It does some work even if the deadline has passed already.
     StepOutcome run_until_deadline() {
         while (!has_halted()) {

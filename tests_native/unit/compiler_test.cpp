@@ -6,7 +6,7 @@
 
 #include "core/compiler/flow_graph.hpp"
 #include "core/compiler/knowledge.hpp"
-#include "core/compiler/wasm_code.hpp"
+#include "core/compiler/wasm_encoder.hpp"
 #include "core/interpreter/operators.hpp"
 
 namespace clause {
