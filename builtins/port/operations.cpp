@@ -20,12 +20,14 @@ Result port_command(Process &process, Term name, Term data, Term options) {
     });
     if (!is_valid) return "badopt"_atom;
     const IfBusy if_busy = forces ? IfBusy::force : gives_up ? IfBusy::give_up : IfBusy::suspend;
-    return with_port(name, kBadarg, [&](Port &port) -> Result {
+    const Term answer = TRY(with_port(name, kBadarg, [&](Port &port) -> Result {
         if (forces && !port.driver().takes_forced_output()) return "notsup"_atom;
         const PortReply reply = PortSignals::command(process, port, data, if_busy);
         if (reply == PortReply::suspended) return trap<port_command>(process, name, data, options);
         return reply == PortReply::bad_data ? Term(kBadarg) : Term::boolean(reply == PortReply::done);
-    });
+    }));
+    // The port may have failed, and taken the caller with it.
+    return after_own_signals(process, answer);
 }
 
 bool is_operation(Term term) { return is_count(term) && term.small_value() <= UINT32_MAX; }

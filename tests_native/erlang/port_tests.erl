@@ -140,6 +140,7 @@ options() ->
     Port = open_port({fd, 0, 1}, [out, {packet, 1}]),
     true = port_command(Port, binary:copy(<<0>>, 256)),
     {'EXIT', Port, einval} = next(),
+    einval = elsewhere(fun() -> port_command(open_port({fd, 0, 1}, [out, {packet, 1}]), <<0:2048>>), exit(survived) end),
     ok.
 
 ram_files() ->
