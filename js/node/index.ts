@@ -11,7 +11,9 @@ export * from "../api/index.js";
 
 function startWorker(): WorkerLink {
   // Some of this process's flags, such as --input-type, would keep a Worker from starting.
-  const worker = new Worker(new URL("./worker.js", import.meta.url), { execArgv: [] });
+  // Tracking misses that a socket has closed its pipe, and would close the number again, whoever has it then.
+  const options = { execArgv: [], trackUnmanagedFds: false };
+  const worker = new Worker(new URL("./worker.js", import.meta.url), options);
   return {
     send: (batch, transfer) => worker.postMessage(batch, transfer),
     listen: (receive) => worker.on("message", receive),

@@ -39,3 +39,10 @@ export function openPipes(count: number): Pipe[] {
   if (spares.length < count) makeSpares();
   return spares.splice(0, count);
 }
+
+export function closeSparePipes(): void {
+  for (const { reading, writing } of spares.splice(0)) {
+    fs.closeSync(reading);
+    fs.closeSync(writing);
+  }
+}

@@ -4,7 +4,7 @@ import type { Socket } from "node:net";
 import { codeOf, HostError } from "../runtime/host_error.js";
 import type { Program, ProgramInput, ProgramOutput, ProgramRequest, Programs } from "../runtime/programs.js";
 import { childProcess, fs, net, os } from "./builtins.js";
-import { openPipes } from "./pipes.js";
+import { closeSparePipes, openPipes } from "./pipes.js";
 
 const PIPE_BYTES = 65536;
 const FIRST_STATUS_OF_SIGNALS = 128;
@@ -108,4 +108,5 @@ export const realPrograms: Programs = {
       output: output && pipeReader(output.reading),
     };
   },
+  release: closeSparePipes,
 };

@@ -60,13 +60,16 @@ function splitVariable(entry: string): [name: string, value: string] {
 export class ProgramStreams {
   readonly #streams = new Map<number, Stream>();
   #lastNumber = 0;
+  #programs: Programs | undefined;
 
   closeAll(): void {
     for (const stream of this.#streams.values()) stream.close();
     this.#streams.clear();
+    this.#programs?.release?.();
   }
 
   imports(programs: Programs | undefined, memory: Memory, notify: Notify) {
+    this.#programs = programs;
     const transfer = fallible((stream: number, bytes: Address, size: number) =>
       this.#get(stream).transfer(memory.bytes(bytes, size)),
     );

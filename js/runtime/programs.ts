@@ -44,4 +44,6 @@ export interface Program {
 export interface Programs {
   /** Throws an error with a `code`, as a file system does, if the path may not be executed. */
   start(request: ProgramRequest): Program;
+  /** A system has ended: a time to give up what was kept for later starts. */
+  release?(): void;
 }
