@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { compileChanged } from "../tools/targets/erlc.js";
 import { inProject } from "../tools/targets/paths.js";
 
@@ -10,9 +11,15 @@ export const CHECKSUMS = new Map(
     .map((line) => line.split(" ")),
 );
 
+/** Programs shaped like real ones, which nothing is tuned to. */
+export const APPLICATIONS = readdirSync(inProject("bench/applications")).map((name) =>
+  basename(name, ".erl"),
+);
+
 export const BENCHMARK_DIRECTORY = inProject("build/bench");
 
 export function compileBenchmarks() {
   const sources = ["bench", ...CHECKSUMS.keys()].map((name) => inProject("bench", `${name}.erl`));
-  compileChanged(sources, BENCHMARK_DIRECTORY);
+  const applications = APPLICATIONS.map((name) => inProject("bench/applications", `${name}.erl`));
+  compileChanged([...sources, ...applications], BENCHMARK_DIRECTORY);
 }

@@ -8,7 +8,7 @@ import { compileChanged } from "../tools/targets/erlc.js";
 import { commandTarget, TARGETS } from "../tools/targets/index.js";
 import { inProject } from "../tools/targets/paths.js";
 import { FEATURES, printFeatures } from "./features.js";
-import { BENCHMARK_DIRECTORY, CHECKSUMS, compileBenchmarks } from "./programs.js";
+import { APPLICATIONS, BENCHMARK_DIRECTORY, CHECKSUMS, compileBenchmarks } from "./programs.js";
 import { figure, printRow, reportFailure } from "./table.js";
 
 const USAGE = `Usage: ./dev bench [--target NAME,...] [--tier TIER] [--no-build] [PROGRAM...]
@@ -16,11 +16,11 @@ const USAGE = `Usage: ./dev bench [--target NAME,...] [--tier TIER] [--no-build]
   --target    any of ${TARGETS.map(({ name }) => name).join(", ")} (default: native,node,wasi)
   --tier      interpreter, adaptive or compiled
   --no-build  measure what is in dist/ now
-  PROGRAM     as in b_fib or f_zlib; programs or features for all of that kind; hello for the start-up
-              times (default: all)`;
+  PROGRAM     as in b_fib, a_lisp or f_zlib; programs, applications or features for all of that kind;
+              hello for the start-up times (default: all)`;
 
 const HELLO = "hello";
-const EVERYTHING = [...CHECKSUMS.keys(), ...FEATURES, HELLO];
+const EVERYTHING = [...CHECKSUMS.keys(), ...APPLICATIONS, ...FEATURES, HELLO];
 const HELLO_DIRECTORY = inProject("build/bench/hello");
 const HELLO_RUNS = 5;
 const TIMEOUT = 600_000;
@@ -52,21 +52,29 @@ function findTarget(name) {
 
 function findPrograms(name) {
   if (name === "programs") return [...CHECKSUMS.keys()];
+  if (name === "applications") return APPLICATIONS;
   if (name === "features") return FEATURES;
-  const known = [name, `b_${name}`, `f_${name}`].find((candidate) => EVERYTHING.includes(candidate));
+  const known = [name, `b_${name}`, `a_${name}`, `f_${name}`].find((candidate) =>
+    EVERYTHING.includes(candidate),
+  );
   return known ?? refuse(`There is no program ${name}.`);
 }
 
-/** Gives the first and the best time, in milliseconds. */
-async function measure(target, flags, program) {
+/** Gives the first and the best time, in milliseconds, and the checksum, which must be `expected` if there is one. */
+async function measure(target, flags, program, expected) {
   const args = [...flags, "-noshell", "-pa", ".", "-run", "bench", "main", program, "-s", "erlang", "halt"];
   const outcome = await target.run(args, { cwd: BENCHMARK_DIRECTORY, timeout: TIMEOUT });
   const [, first, best, checksum] = outcome.stdout.trim().split(" ");
-  if (outcome.status !== 0 || checksum !== CHECKSUMS.get(program) || outcome.stderr !== "") {
+  if (
+    outcome.status !== 0 ||
+    first === "FAILED" ||
+    checksum !== (expected ?? checksum) ||
+    outcome.stderr !== ""
+  ) {
     const failed = reportFailure(target, program, outcome);
     return { cold: failed, warm: failed };
   }
-  return { cold: first / 1000, warm: best / 1000 };
+  return { cold: first / 1000, warm: best / 1000, checksum };
 }
 
 /** Gives the best time, in milliseconds, from starting the program (or opening the page) to its end. */
@@ -97,10 +105,10 @@ async function printBenchmarks(targets, flags, programs) {
   );
   const columns = targets.map(() => []);
   for (const program of programs) {
-    const reference = await measure(erl, [], program);
+    const reference = await measure(erl, [], program, CHECKSUMS.get(program));
     const cells = [];
     for (const [index, target] of targets.entries()) {
-      const { warm, cold } = await measure(target, flags, program);
+      const { warm, cold } = await measure(target, flags, program, reference.checksum);
       const relative = { warm: warm / reference.warm, cold: cold / reference.cold };
       columns[index].push(relative);
       cells.push(figure(warm, 1, 9) + ratios(relative));
@@ -134,6 +142,7 @@ const { values, positionals } = parseCommandLine();
 const targets = values.target.split(",").map(findTarget);
 const chosen = positionals.length > 0 ? positionals.flatMap(findPrograms) : EVERYTHING;
 const programs = chosen.filter((name) => CHECKSUMS.has(name));
+const applications = chosen.filter((name) => APPLICATIONS.includes(name));
 const features = chosen.filter((name) => FEATURES.includes(name));
 const flags = values.tier ? [`--tier=${values.tier}`] : [];
 
@@ -144,6 +153,7 @@ if (!values["no-build"]) {
 compileBenchmarks();
 try {
   if (programs.length > 0) await printBenchmarks(targets, flags, programs);
+  if (applications.length > 0) await printBenchmarks(targets, flags, applications);
   if (features.length > 0) await printFeatures(erl, targets, flags, features);
   if (chosen.includes(HELLO)) await printHello(targets, flags);
 } finally {
