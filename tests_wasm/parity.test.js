@@ -1,19 +1,20 @@
 // Every program prints what it prints on OTP, on every target and in every tier.
 import { native, node, wasi } from "../tools/targets/index.js";
-import { FULL, run, SANITIZED, success, TIERS, withFlags } from "./support/harness.js";
+import { FULL, run, SANITIZED, success, withFlags } from "./support/harness.js";
 import { PROGRAMS } from "./support/programs.js";
 
-const [interpreted, , compiled] = TIERS.map((tier) => withFlags(node, `--tier=${tier}`));
+const inTier = (tier) => (target) => withFlags(target, `--tier=${tier}`);
+const [interpreted, compiled] = [inTier("interpreter"), inTier("compiled")];
 const stressed = (target) => withFlags(target, "--gc-stress");
 
 // Compiling a program's source takes longer than running it, so most rows get OTP's .beam file.
 const QUICK = {
   source: [native, node],
-  beam: [stressed(native), wasi, interpreted, compiled],
+  beam: [stressed(native), compiled(native), wasi, interpreted(node), compiled(node)],
 };
 const LONG = {
-  source: [wasi, interpreted, compiled, ...SANITIZED],
-  beam: [node, wasi, interpreted, compiled, ...SANITIZED].map(stressed),
+  source: [wasi, interpreted(native), compiled(node), ...SANITIZED],
+  beam: [compiled(native), node, wasi, interpreted(node), compiled(node), ...SANITIZED].map(stressed),
 };
 
 const cases = (FULL ? [QUICK, LONG] : [QUICK])

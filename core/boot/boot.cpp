@@ -43,7 +43,7 @@ It starts at main/1, which gets the ARGs, or else at main/0 or start/0.
                              nothing; by default it opens the break menu
   +S COUNT[:ONLINE]          the scheduler threads of the native build; by default one per core
   --tier=TIER                interpreter, adaptive (compile hot code; the default) or compiled;
-                             code is compiled only under JavaScript
+                             WASI runs only what was compiled ahead of time
   --gc-stress                collect garbage at every chance once the program has begun
   --help, --version
 
