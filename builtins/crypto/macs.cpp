@@ -152,8 +152,9 @@ Result pbkdf2_hmac(Heap &heap, Term type, Term password_term, Term salt_term, Te
     const NewBitstring key = allocate_binary(heap, size.small_value());
     TRY(key.term);
     charge_reductions(iterations.small_value() * size.small_value() / 4);
+    const auto *text = reinterpret_cast<const char *>(password->data());
     const int status =
-        PKCS5_PBKDF2_HMAC(password->text().data(), int(password->size()), salt->data(), int(salt->size()),
+        PKCS5_PBKDF2_HMAC(text, int(password->size()), salt->data(), int(salt->size()),
                           int(iterations.small_value()), digest->method, int(size.small_value()), key.data);
     TRY(kDerivationErrors.check(status, "Low-level call failed"));
     return key.term;
