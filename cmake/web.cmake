@@ -1,16 +1,32 @@
 # dist/web/: a standalone reactor module, which the npm package instantiates without Emscripten's
-# JavaScript, and the library archive beside it.
+# JavaScript, and beside it what is fetched on first use: the library's packs and the side modules.
 
-clause_publish("${CLAUSE_LIBRARY_PACK}" web/library.pack)
-add_dependencies(publish_web_library_pack library_pack)
+block()
+    set(assets "${PROJECT_SOURCE_DIR}/js/runtime/assets.ts")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${assets}")
+    file(STRINGS "${assets}" names REGEX "^ +\"[a-z_0-9]+\\.pack\"")
+    string(REGEX MATCHALL "web/[a-z_0-9]+\\.pack" names "${names}")
+    list(TRANSFORM names PREPEND "${PROJECT_BINARY_DIR}/" OUTPUT_VARIABLE packs)
+    file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/web")
+    set(splitter "${PROJECT_SOURCE_DIR}/tools/split_library.escript")
+    add_custom_command(OUTPUT ${packs}
+        COMMAND "${CLAUSE_ESCRIPT}" "${splitter}" "${CLAUSE_LIBRARY_PACK}" ${packs}
+        DEPENDS "${splitter}" library_pack "${CLAUSE_LIBRARY_PACK}"
+        COMMENT "Splitting the library into packs"
+        VERBATIM)
+    foreach(pack name IN ZIP_LISTS packs names)
+        clause_publish("${pack}" ${name})
+    endforeach()
+endblock()
 
 clause_find_sources(host_sources wasm_glue/web)
+list(FILTER host_sources EXCLUDE REGEX "/side_module/")
 add_executable(clause ${host_sources})
 set_target_properties(clause PROPERTIES SUFFIX .wasm)
 target_link_libraries(clause PRIVATE clause_runtime)
 target_link_options(clause PRIVATE ${CLAUSE_MACHINE_FLAGS} -fno-exceptions -Wno-version-check
     "$<IF:$<BOOL:${CLAUSE_WASM_OPT}>,-O2,-O1>"
-    "$<$<BOOL:${CLAUSE_WASM_NAMES}>:--profiling-funcs>"
+    "$<IF:$<BOOL:${CLAUSE_WASM_NAMES}>,--profiling-funcs,LINKER:--compress-relocations>"
     --no-entry -sSTANDALONE_WASM -sPURE_WASI -sFILESYSTEM=0 -sASSERTIONS=0 -sSUPPORT_LONGJMP=0
     -sALLOW_TABLE_GROWTH -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=${CLAUSE_WASM_MEMORY_BYTES} -sABORTING_MALLOC=0
     # For wasm_glue/web/memory_limit.cpp.
@@ -18,3 +34,5 @@ target_link_options(clause PRIVATE ${CLAUSE_MACHINE_FLAGS} -fno-exceptions -Wno-
     # With the stack below the data, an overflow traps instead of corrupting it.
     -sSTACK_SIZE=${CLAUSE_WASM_STACK_BYTES} LINKER:--stack-first)
 clause_publish(clause web/clause.wasm)
+
+include(cmake/side_modules.cmake)

@@ -16,7 +16,7 @@ namespace clause {
 int PosixHost::run(int argument_count, char **arguments) {
     BootSettings settings;
     if (argument_count > 0) settings.arguments.assign(arguments + 1, arguments + argument_count);
-    settings.library = embedded_library();
+    settings.library = Archive::open(embedded_library());
     register_all_builtins();
     if (const std::optional<int> status = boot(settings)) return *status;
     return run_until_halt();

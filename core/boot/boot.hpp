@@ -5,11 +5,11 @@
 //     ... step the scheduler until it has halted ...
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
+
+#include "core/library/archive.hpp"
 
 namespace clause {
 
@@ -18,8 +18,8 @@ class CodeInstaller;
 struct BootSettings {
     /// The command line without the program's name. ERL_FLAGS comes from the host's environment.
     std::vector<std::string> arguments;
-    /// The archive of core/library/archive.hpp, which is mounted at /otp. It is not copied.
-    std::span<const std::uint8_t> library;
+    /// What is mounted at /otp; nothing if it is damaged.
+    std::optional<Archive> library;
     /// Null where code cannot be made at run time.
     CodeInstaller *installer = nullptr;
 };

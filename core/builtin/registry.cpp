@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/builtin/replacement.hpp"
 #include "core/code/function.hpp"
 
 namespace clause {
@@ -51,6 +52,11 @@ bool register_builtins(BuiltinTable table) {
     }
     for (const BuiltinEntry &entry : table) publish(entry);
     return true;
+}
+
+void replace_builtin(const BuiltinEntry &entry) {
+    registry().entries[key_of(entry)] = &entry;
+    publish(entry);
 }
 
 const BuiltinEntry *find_builtin(Atom module, Atom name, unsigned arity) {

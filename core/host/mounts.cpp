@@ -41,10 +41,9 @@ Location locate_from_library(std::string_view path) {
 
 }  // namespace
 
-bool mount_library(std::span<const std::uint8_t> archive) {
-    std::optional<Archive> opened = Archive::open(archive);
-    if (opened) library = new ArchiveFiles(std::move(*opened));
-    return opened.has_value();
+bool mount_library(std::optional<Archive> archive) {
+    if (archive) library = new ArchiveFiles(std::move(*archive));
+    return archive.has_value();
 }
 
 Location locate(std::string_view path) {

@@ -5,13 +5,14 @@
 #include <string_view>
 
 #include "core/host/file_system.hpp"
+#include "core/library/archive.hpp"
 
 namespace clause {
 
 inline constexpr std::string_view kLibraryRoot = "/otp";
 
-/// False if `archive` is damaged. It is not copied.
-[[nodiscard]] bool mount_library(std::span<const std::uint8_t> archive);
+/// False if there is no `archive`.
+[[nodiscard]] bool mount_library(std::optional<Archive> archive);
 
 /// A file system, and what a path is called in it.
 struct Location {

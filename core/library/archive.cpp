@@ -33,6 +33,8 @@ std::string prefix_of_children(std::string_view directory) {
     return directory.empty() ? std::string() : std::string(directory) + '/';
 }
 
+}  // namespace
+
 std::optional<std::vector<uint8_t>> inflate_exactly(std::span<const uint8_t> packed, size_t size) {
     std::vector<uint8_t> contents(size);
     z_stream stream{};
@@ -47,8 +49,6 @@ std::optional<std::vector<uint8_t>> inflate_exactly(std::span<const uint8_t> pac
     return contents;
 }
 
-}  // namespace
-
 std::optional<Archive> Archive::open(std::span<const uint8_t> bytes) {
     if (bytes.size() < kHeaderBytes || !as_text(bytes).starts_with(kMagic)) return std::nullopt;
     const size_t count = number_at(bytes, kMagic.size());
@@ -61,7 +61,7 @@ std::optional<Archive> Archive::open(std::span<const uint8_t> bytes) {
         if (!file || (!files.empty() && files.back().path >= file->path)) return std::nullopt;
         files.push_back(*file);
     }
-    return Archive(std::move(files));
+    return Archive(std::move(files), nullptr);
 }
 
 std::optional<Archive::Entry> Archive::find(std::string_view path) const {
@@ -73,6 +73,7 @@ std::optional<Archive::Entry> Archive::find(std::string_view path) const {
 std::optional<std::vector<uint8_t>> Archive::read(std::string_view path) const {
     const File *file = file_at(path);
     if (file == nullptr) return std::nullopt;
+    if (reader_ != nullptr) return reader_(path);
     if (file->packed.size() != file->size) return inflate_exactly(file->packed, file->size);
     return std::vector<uint8_t>(file->packed.begin(), file->packed.end());
 }

@@ -31,6 +31,17 @@ class Archive {
         size_t size;
     };
 
+    struct File {
+        std::string_view path;
+        std::span<const uint8_t> packed;
+        size_t size;
+    };
+
+    using Reader = std::optional<std::vector<uint8_t>> (*)(std::string_view path);
+
+    /// An archive whose data is elsewhere, and comes from `reader`. `files` are sorted by their paths.
+    Archive(std::vector<File> files, Reader reader) : files_(std::move(files)), reader_(reader) {}
+
     /// Nothing if the index is malformed. `bytes` is not copied and must outlive the archive.
     static std::optional<Archive> open(std::span<const uint8_t> bytes);
 
@@ -43,19 +54,15 @@ class Archive {
     [[nodiscard]] std::vector<std::string> list(std::string_view directory) const;
 
   private:
-    struct File {
-        std::string_view path;
-        std::span<const uint8_t> packed;
-        size_t size;
-    };
-
-    explicit Archive(std::vector<File> files) : files_(std::move(files)) {}
-
     static std::optional<File> parse_record(std::span<const uint8_t> bytes, size_t offset);
     [[nodiscard]] const File *file_at(std::string_view path) const;
     [[nodiscard]] std::span<const File> files_starting_with(std::string_view prefix) const;
 
     std::vector<File> files_;
+    Reader reader_;
 };
+
+/// Nothing unless `packed` is a raw deflate stream of just `size` bytes.
+std::optional<std::vector<uint8_t>> inflate_exactly(std::span<const uint8_t> packed, size_t size);
 
 }  // namespace clause

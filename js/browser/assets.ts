@@ -1,16 +1,16 @@
-import type { Assets } from "../runtime/runtime.js";
+import { type AssetName, type Assets, assetUrls } from "../runtime/assets.js";
 
-async function download(url: URL): Promise<Response> {
+async function download(name: AssetName): Promise<Response> {
+  const url = assetUrls[name]();
   const response = await fetch(url);
   if (!response.ok) throw new Error(`Cannot load ${url.href}: HTTP status ${response.status}`);
   return response;
 }
 
-/** The module is compiled as it arrives, while the library is downloaded too. */
-export async function fetchAssets(): Promise<Assets> {
-  const [module, library] = await Promise.all([
-    WebAssembly.compileStreaming(download(new URL("../../web/clause.wasm", import.meta.url))),
-    download(new URL("../../web/library.pack", import.meta.url)).then((response) => response.arrayBuffer()),
-  ]);
-  return { module, library: new Uint8Array(library) };
+/** A module is compiled as it arrives. */
+export function fetchAssets(): Promise<Assets> {
+  return Promise.resolve({
+    module: (name) => WebAssembly.compileStreaming(download(name)),
+    pack: async (name) => new Uint8Array(await (await download(name)).arrayBuffer()),
+  });
 }

@@ -1,11 +1,9 @@
-import type { Assets } from "../runtime/runtime.js";
+import { type AssetName, type Assets, assetUrls } from "../runtime/assets.js";
 import { fs } from "./builtins.js";
 
-const read = (name: string) => fs.readFileSync(new URL(`../../web/${name}`, import.meta.url));
+/** The synchronous call is quicker, and starts no threads. */
+const read = (name: AssetName) => Promise.resolve(assetUrls[name]()).then((url) => fs.readFileSync(url));
 
-/** The library is read while the engine's threads compile the module. */
-export async function readAssets(): Promise<Assets> {
-  const compiling = WebAssembly.compile(read("clause.wasm"));
-  const library = read("library.pack");
-  return { module: await compiling, library };
+export function readAssets(): Promise<Assets> {
+  return Promise.resolve({ module: async (name) => WebAssembly.compile(await read(name)), pack: read });
 }

@@ -5,9 +5,11 @@
 export const assetUrls = {
   "clause.wasm": () => new URL("../../web/clause.wasm", import.meta.url),
   "crypto.wasm": () => new URL("../../web/crypto.wasm", import.meta.url),
+  "re.wasm": () => new URL("../../web/re.wasm", import.meta.url),
   "zstd.wasm": () => new URL("../../web/zstd.wasm", import.meta.url),
   "boot.pack": () => new URL("../../web/boot.pack", import.meta.url),
   "common.pack": () => new URL("../../web/common.pack", import.meta.url),
+  "frequent.pack": () => new URL("../../web/frequent.pack", import.meta.url),
   "language.pack": () => new URL("../../web/language.pack", import.meta.url),
   "compiler.pack": () => new URL("../../web/compiler.pack", import.meta.url),
   "stdlib.pack": () => new URL("../../web/stdlib.pack", import.meta.url),
@@ -24,6 +26,7 @@ export const assetUrls = {
   "xmerl.pack": () => new URL("../../web/xmerl.pack", import.meta.url),
   "sasl.pack": () => new URL("../../web/sasl.pack", import.meta.url),
   "runtime_tools.pack": () => new URL("../../web/runtime_tools.pack", import.meta.url),
+  "others.pack": () => new URL("../../web/others.pack", import.meta.url),
 };
 
 export type AssetName = keyof typeof assetUrls;

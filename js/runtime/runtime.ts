@@ -1,4 +1,6 @@
 // One running Erlang system: an instance of clause.wasm, joined to a platform.
+import { assetImports } from "./asset_loader.js";
+import type { Assets } from "./assets.js";
 import { Bridge, type BridgeExports } from "./bridge.js";
 import { installCode } from "./code_installer.js";
 import { Descriptors } from "./descriptors.js";
@@ -12,11 +14,7 @@ import { StandardInput } from "./standard_input.js";
 import { clockImports, systemImports } from "./system_imports.js";
 import { wasiImports } from "./wasi_imports.js";
 
-/** The files of dist/web. Any number of runtimes may share them. */
-export interface Assets {
-  module: WebAssembly.Module;
-  library: Uint8Array;
-}
+export type { Assets };
 
 /** Defined in wasm_glue/web/exports.cpp. */
 interface Exports extends BridgeExports, ProgramExports {
@@ -49,7 +47,8 @@ export class Runtime {
   /** Boots a system with the command line `args`. Erlang code starts to run after this has resolved. */
   static async start(assets: Assets, platform: Platform, args: readonly string[]): Promise<Runtime> {
     const runtime = new Runtime(platform);
-    const { exports } = await WebAssembly.instantiate(assets.module, runtime.#imports(assets.library, args));
+    const [module, library] = await Promise.all([assets.module("clause.wasm"), assets.pack("boot.pack")]);
+    const { exports } = await WebAssembly.instantiate(module, runtime.#imports(assets, library, args));
     runtime.#exports = exports as unknown as Exports;
     runtime.#exports._initialize();
     if (platform.receive) runtime.#exports.clause_open_bridge();
@@ -140,7 +139,7 @@ export class Runtime {
     }
   }
 
-  #imports(library: Uint8Array, args: readonly string[]): WebAssembly.Imports {
+  #imports(assets: Assets, library: Uint8Array, args: readonly string[]): WebAssembly.Imports {
     const platform = this.#platform;
     const memory = new Memory(() => this.#exports.memory);
     const outbox = new Outbox();
@@ -157,6 +156,13 @@ export class Runtime {
           this.#notify(() => call(this.#exports)),
         ),
         ...this.#bridge.imports(platform, memory, outbox),
+        ...assetImports(assets, {
+          memory,
+          outbox,
+          stderr: platform.stderr,
+          exports: () => this.#exports,
+          notify: (call) => this.#notify(call),
+        }),
         arguments: () => outbox.offerList(args),
         library: () => outbox.offer(library),
         take_bytes: (destination: Address) => outbox.deliver(memory, destination),

@@ -76,7 +76,7 @@ TEST(CommandLine, ReadsTheFlagsOfAnEscript) {
 }
 
 TEST(Mounts, PutTheLibraryAmongTheHostsFiles) {
-    ASSERT_TRUE(mount_library(embedded_library()));
+    ASSERT_TRUE(mount_library(Archive::open(embedded_library())));
     EXPECT_EQ(locate("/otp//lib/./x/../y/").path, "lib/y");
     EXPECT_EQ(locate("/otp/../otp/bin").path, "bin");
     EXPECT_EQ(locate("/otp/lib/../../tmp").path, "/tmp");

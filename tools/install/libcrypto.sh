@@ -21,11 +21,13 @@ if [[ $machine == native ]]; then
 else
     # Position-independent, so that one archive serves the WASI module and the web's extension.
     options+=(linux-generic32 --openssldir=/ssl --with-rand-seed=getrandom -D_WASI_EMULATED_GETPID
-        no-{asm,threads,dso,stdio,posix-io,secure-memory,autoload-config} -Os)
+        no-{asm,threads,dso,stdio,posix-io,secure-memory,autoload-config} enable-ec_nistp_64_gcc_128 -Os)
     # Small code, but for the primitives.
     for folder in aes bn chacha des ec md5 ml_dsa ml_kem modes poly1305 sha; do
         rules+=("--eval=crypto/$folder/%.o: CFLAGS += -O2")
     done
+    # Keccak splits its words in two unless it knows the processor for one with 64-bit registers.
+    rules+=("--eval=crypto/sha/%keccak1600.o: CFLAGS += -D__ia64 -DKECCAK_COMPLEMENTING_TRANSFORM")
 fi
 
 version=$(cat "$source/VERSION.dat" <(head -n 1 "$source/debian/changelog" 2>/dev/null))

@@ -4,7 +4,7 @@ require_tools_of() {
     case $1 in
         native | native-debug | native-asan | native-tsan) require compilers otp ;;
         wasi) require compilers otp wasi_sdk ;;
-        web) require compilers otp binaryen ;;
+        web) require compilers otp binaryen wasi_sdk ;;
         *) fail "unknown preset '$1': choose native, wasi, web, native-debug, native-asan or native-tsan" ;;
     esac
 }

@@ -7,6 +7,8 @@
 #include "core/interpreter/tiering.hpp"
 #include "core/scheduler/scheduler.hpp"
 #include "wasm_glue/web/answers.hpp"
+#include "wasm_glue/web/assets/extensions.hpp"
+#include "wasm_glue/web/assets/packs.hpp"
 
 namespace clause {
 namespace {
@@ -32,17 +34,14 @@ std::vector<std::string> take_arguments() {
     return arguments;
 }
 
-std::span<const std::uint8_t> take_library() {
-    static const std::string library = js::take_offered(js::library());
-    return {reinterpret_cast<const std::uint8_t *>(library.data()), library.size()};
-}
-
 }  // namespace
 
 [[clang::export_name("clause_boot")]] void boot_from_javascript() {
     register_all_builtins();
-    const BootSettings settings{
-        .arguments = take_arguments(), .library = take_library(), .installer = &installer};
+    expect_extensions();
+    const BootSettings settings{.arguments = take_arguments(),
+                                .library = open_packs(js::take_offered(js::library())),
+                                .installer = &installer};
     if (const std::optional<int> status = boot(settings)) js::halted(*status);
 }
 

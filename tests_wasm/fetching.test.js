@@ -1,0 +1,117 @@
+// What a runtime fetches of dist/web, when it does, and how much that is.
+import { readFileSync } from "node:fs";
+import { brotliCompressSync, constants } from "node:zlib";
+import { browserPlatform } from "../dist/js/browser/platform.js";
+import { assetUrls } from "../dist/js/runtime/assets.js";
+import { Runtime } from "../dist/js/runtime/runtime.js";
+import { closeChromium } from "../tools/targets/chromium.js";
+import { chromium, native, node } from "../tools/targets/index.js";
+import { inProject } from "../tools/targets/paths.js";
+import { readBeam, runFixture, success } from "./support/harness.js";
+
+afterAll(closeChromium);
+
+const AT_START = ["clause.wasm", "boot.pack"];
+const readAsset = (name) => readFileSync(assetUrls[name]());
+
+/** Runs the fixture as a page would, with `load` in the place of the network. */
+async function runFetching(args, { load = readAsset, printed = () => {} } = {}) {
+  const outcome = { stdout: "", stderr: "", fetched: [] };
+  const pack = async (name) => (outcome.fetched.push(name), load(name));
+  const assets = { pack, module: async (name) => WebAssembly.compile(await pack(name)) };
+  const platform = browserPlatform({
+    files: {
+      "fetching.beam": readBeam("fetching"),
+      "hello.erl": readFileSync(inProject("examples/hello.erl")),
+    },
+    stdout: (text) => printed((outcome.stdout += text)),
+    stderr: (text) => (outcome.stderr += text),
+  });
+  const runtime = await Runtime.start(assets, { ...platform, defer: setImmediate }, args);
+  return { status: await runtime.exited, ...outcome };
+}
+
+/** A `load` that gives what `fault` does the first time that `faulty` is asked for. */
+function failingOnce(faulty, fault) {
+  const faults = [fault];
+  return (name) => ((name === faulty && faults.pop()) || readAsset)(name);
+}
+
+function offline() {
+  throw new Error("the network is down");
+}
+
+const USES = [
+  ["server", "{echo,1.5}\n", []],
+  ["crypto", "<<186,120,22,191>>\n", ["crypto.pack", "crypto.wasm", "language.pack"]],
+  ["zstd", "there and back\n", ["stdlib.pack", "zstd.wasm"]],
+  ["re", "re_pattern {match,[{1,2}]}\n", ["re.wasm"]],
+  ["read", "FOR1\n", ["mnesia.pack"]],
+];
+
+test.each(USES)("the program %s fetches only what it uses", async (use, stdout, more) => {
+  expect(await runFetching(["fetching.beam", use])).toEqual({
+    ...success(stdout),
+    fetched: [...AT_START, ...more],
+  });
+});
+
+test.each(USES.slice(1, 4))("the program %s runs in Chromium", async (use, stdout) => {
+  expect(await runFixture(chromium, "fetching", [use])).toEqual(success(stdout));
+});
+
+test("the names and sizes of all files are known without their packs", async () => {
+  const outcome = await runFetching(["fetching.beam", "listing"]);
+  expect(outcome).toMatchObject(success("true true\n"));
+  expect(outcome.fetched).not.toContain("ssl.pack");
+});
+
+test("other processes run while one waits for a pack", async () => {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  const load = (name) => (name === "mnesia.pack" ? released.then(() => readAsset(name)) : readAsset(name));
+  const outcome = await runFetching(["fetching.beam", "meanwhile"], { load, printed: release });
+  expect(outcome).toMatchObject(success("parked\nnormal\n"));
+});
+
+test.each([
+  ["read", "mnesia.pack", offline, "eio", "the network is down"],
+  ["read", "mnesia.pack", () => readAsset("eunit.pack"), "eio", "damaged"],
+  ["crypto", "crypto.pack", offline, "undef", "the network is down"],
+  ["crypto", "crypto.wasm", offline, "undef", "the network is down"],
+  ["zstd", "zstd.wasm", () => readAsset("clause.wasm"), "undef", "not a side module"],
+  ["re", "re.wasm", offline, "undef", "the network is down"],
+])(
+  "the program %s gets an error for a faulty %s, and can try again",
+  async (use, name, fault, error, reason) => {
+    const outcome = await runFetching(["fetching.beam", "twice", use], { load: failingOnce(name, fault) });
+    expect(outcome.status).toBe(0);
+    expect(outcome.stdout).toContain(`${error}\n`);
+    expect(outcome.stdout).toContain(USES.find(([each]) => each === use)[1]);
+    expect(outcome.stderr).toMatch(new RegExp(`cannot load ${name}: .*${reason}`));
+  },
+);
+
+test("the packs give every file as the native archive does", async () => {
+  const [expected, actual] = await Promise.all(
+    [native, node].map((each) => runFixture(each, "fetching", ["checksums"])),
+  );
+  expect(expected.stdout).toContain("/ebin/lists.beam");
+  expect(actual).toEqual(expected);
+});
+
+describe("with brotli", () => {
+  // Packs are compressed already. The best quality gives a tenth less than this, and takes far longer.
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 9 };
+  const size = (name) =>
+    (name.endsWith(".wasm") ? brotliCompressSync(readAsset(name), { params }) : readAsset(name)).length;
+
+  test.each([
+    ["a gen_server", ["fetching.beam", "server"], 950_000],
+    ["compiling a program", ["hello.erl"], 1_600_000],
+  ])("the download for %s stays small", async (_, args, limit) => {
+    const { status, fetched } = await runFetching(args);
+    expect(status).toBe(0);
+    expect(fetched.map(size).reduce((sum, each) => sum + each)).toBeLessThan(limit);
+  });
+});

@@ -1,0 +1,145 @@
+#include "wasm_glue/web/assets/packs.hpp"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "builtins/io/file.hpp"
+#include "core/code/beam_file.hpp"
+#include "core/code/compact_reader.hpp"
+#include "core/host/host.hpp"
+#include "wasm_glue/web/assets/beam_columns.hpp"
+#include "wasm_glue/web/assets/gate.hpp"
+
+namespace clause {
+namespace {
+
+using Buffer = std::vector<std::uint8_t>;
+
+/// No file or block comes near it, so more is damage and must not be allocated.
+constexpr std::uint32_t kSizeLimit = 1 << 26;
+
+std::span<const std::uint8_t> bytes_in(std::string_view text) {
+    return {reinterpret_cast<const std::uint8_t *>(text.data()), text.size()};
+}
+
+std::size_t next_size(CompactReader &reader) { return reader.next_below(Tag::u, kSizeLimit); }
+std::string_view next_text(CompactReader &reader) { return as_text(reader.bytes(next_size(reader))); }
+
+struct Block {
+    std::size_t packed_size;
+    std::size_t columns_size;
+    std::size_t files_size = 0;
+    /// Until it is unpacked.
+    Buffer packed = {};
+    std::optional<Buffer> files = {};
+
+    void unpack() {
+        if (const std::optional<Buffer> columns = inflate_exactly(std::exchange(packed, {}), columns_size)) {
+            files = join_columns(*columns, files_size);
+        }
+    }
+};
+
+class Pack final : public Asset {
+  public:
+    Pack(std::string_view name, std::uint32_t checksum) : Asset(std::string(name)), checksum_(checksum) {}
+
+    std::deque<Block> blocks;
+
+  private:
+    /// The checksum also tells a pack of another version, or a server's page for unknown paths.
+    bool accept(std::string_view bytes) override {
+        if (crc32(0, bytes_in(bytes).data(), bytes.size()) != checksum_) return false;
+        CompactReader reader(bytes_in(bytes));
+        for (Block &block : blocks) {
+            const std::span packed = reader.bytes(block.packed_size);
+            block.packed.assign(packed.begin(), packed.end());
+        }
+        return !reader.failed();
+    }
+
+    std::uint32_t checksum_;
+};
+
+struct PackedFile {
+    std::string_view path;
+    Pack *pack;
+    Block *block;
+    std::size_t offset;
+    std::size_t size;
+};
+
+struct Library {
+    /// The paths lie in it.
+    Buffer directory;
+    std::deque<Pack> packs;
+    /// Sorted by their paths.
+    std::vector<PackedFile> files;
+
+    bool read_directory() {
+        CompactReader reader(directory);
+        while (!reader.at_end()) {
+            const std::string_view name = next_text(reader);
+            Pack &pack = packs.emplace_back(name, reader.next().value);
+            for (std::size_t left = next_size(reader); left > 0 && !reader.failed(); --left)
+                read_block(reader, pack);
+        }
+        std::ranges::sort(files, {}, &PackedFile::path);
+        return !reader.failed() && !packs.empty();
+    }
+
+    void read_block(CompactReader &reader, Pack &pack) {
+        Block &block = pack.blocks.emplace_back(Block{next_size(reader), next_size(reader)});
+        for (std::size_t left = next_size(reader); left > 0 && !reader.failed(); --left) {
+            files.push_back({next_text(reader), &pack, &block, block.files_size, next_size(reader)});
+            block.files_size += files.back().size;
+        }
+    }
+
+    const PackedFile *find(std::string_view path) const {
+        const auto found = std::ranges::lower_bound(files, path, {}, &PackedFile::path);
+        return found != files.end() && found->path == path ? &*found : nullptr;
+    }
+};
+
+Library *library = nullptr;
+
+std::optional<Buffer> read_file(std::string_view path) {
+    const PackedFile &file = *library->find(path);
+    if (!file.block->packed.empty()) file.block->unpack();
+    if (!file.block->files) return std::nullopt;
+    const auto start = file.block->files->begin() + std::ptrdiff_t(file.offset);
+    return Buffer(start, start + std::ptrdiff_t(file.size));
+}
+
+Asset *pack_with(Heap &heap, Term native_name) {
+    const std::optional<Bytes> name = bytes_of(heap, native_name);
+    if (!name) return nullptr;
+    const Location location = locate(name_in(*name));
+    const PackedFile *file = location.files == &host() ? nullptr : library->find(location.path);
+    return file == nullptr ? nullptr : file->pack;
+}
+
+}  // namespace
+
+std::optional<Archive> open_packs(std::string_view boot_pack) {
+    CompactReader reader(bytes_in(boot_pack));
+    const std::size_t size = next_size(reader);
+    std::optional<Buffer> directory = inflate_exactly(reader.bytes(next_size(reader)), size);
+    if (!directory) return std::nullopt;
+    library = new Library{std::move(*directory), {}, {}};
+    if (!library->read_directory() || !library->packs[0].receive(boot_pack.substr(reader.offset()))) {
+        return std::nullopt;
+    }
+
+    Gate<pack_with, "eio", 2>::put_before("prim_file"_atom, "open_nif"_atom);
+    Gate<pack_with, "eio", 1>::put_before("prim_file"_atom, "read_file_nif"_atom);
+    std::vector<Archive::File> files;
+    files.reserve(library->files.size());
+    for (const PackedFile &file : library->files) files.push_back({file.path, {}, file.size});
+    return Archive(std::move(files), read_file);
+}
+
+}  // namespace clause

@@ -1,0 +1,23 @@
+// The library as packs, each fetched when one of its files is first opened. tools/split_library.escript
+// writes them.
+//
+// A pack is a row of blocks, each a raw deflate stream of what beam_columns.hpp describes, and unpacked when
+// one of its files is first read. boot.pack starts with the directory of all packs: its size and its packed
+// size, and another such stream. Numbers are in the compact coding of operands, and a text follows its size.
+//
+//     directory:  per pack, boot.pack first: name, CRC-32 of its blocks, number of blocks, the blocks
+//     block:      packed size, size of the columns, number of files, the files
+//     file:       path, size
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/library/archive.hpp"
+
+namespace clause {
+
+/// Call once, when the builtins are registered. Nothing if `boot_pack` is damaged.
+std::optional<Archive> open_packs(std::string_view boot_pack);
+
+}  // namespace clause
