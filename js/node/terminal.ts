@@ -23,6 +23,12 @@ export function processTerminals(): Terminals {
   /** The settings to go back to, while others are in force. */
   let original: string | undefined;
 
+  function save(): string {
+    const settings = stty(["-g"]);
+    for (const signal of FATAL_SIGNALS) process.on(signal, dieUnlessHandled);
+    return settings;
+  }
+
   function restore(): void {
     const settings = original;
     if (settings === undefined) return;
@@ -47,12 +53,8 @@ export function processTerminals(): Terminals {
       return { columns, rows };
     },
     setMode(mode: TerminalMode) {
-      if (mode === "lines") return restore();
-      if (original === undefined) {
-        original = stty(["-g"]);
-        for (const signal of FATAL_SIGNALS) process.on(signal, dieUnlessHandled);
-      }
-      stty([original, ...SETTINGS[mode]]);
+      if (mode === "lines") restore();
+      else stty([(original ??= save()), ...SETTINGS[mode]]);
     },
   };
 }

@@ -6,7 +6,7 @@ import { inDirectory, TIMEOUT } from "./harness.js";
 const quoted = (word) => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** Output that is waited for piece by piece. */
-export class Transcript {
+class Transcript {
   #unread = "";
   #hasEnded = false;
   #onChange = () => {};
