@@ -21,6 +21,7 @@ main([]) ->
     serve(),
     Always = hottest([gen, gen_server, io, group, user_drv, prim_tty], ?SIZE_ALWAYS),
     use_libraries(),
+    read_lines(),
     [{ok, _, _} = compile:file(Source, [binary]) || Source <- filelib:wildcard("tests_native/programs/*.erl")],
     print(init, Always),
     print(compile, hottest(erlang:loaded() -- [?MODULE], ?SIZE_WITH_COMPILER) -- Always).
@@ -43,6 +44,18 @@ use_libraries() ->
         gb_trees:to_list(gb_trees:from_orddict(orddict:from_list(lists:keysort(2, Pairs)))),
         queue:out(lists:foldl(fun queue:in/2, queue:new(), lists:usort(Numbers)))
     end).
+
+-spec read_lines() -> ok.
+read_lines() ->
+    Read = fun(Modes) ->
+        {ok, File} = file:open("docs/architecture.md", [read | Modes]),
+        repeat(fun(_) ->
+            file:read_line(File) =:= eof andalso file:position(File, bof),
+            is_pid(File) andalso io:get_line(File, "")
+        end),
+        ok = file:close(File)
+    end,
+    lists:foreach(Read, [[], [binary, read_ahead], [raw, binary], [raw, binary, read_ahead]]).
 
 -spec repeat(fun((pos_integer()) -> term())) -> ok.
 repeat(Work) -> lists:foreach(Work, lists:seq(1, ?ROUNDS)).
