@@ -111,7 +111,8 @@ pack(Name, Files) ->
                 _ -> ?BLOCK_BYTES
             end,
     {Entries, Blocks} = lists:unzip([block(Group) || Group <- groups(Files, Limit, 0, [])]),
-    {[text(<<(atom_to_binary(Name))/binary, ".pack">>), number(erlang:crc32(Blocks)), number(length(Blocks)), Entries], Blocks}.
+    {[text(<<(atom_to_binary(Name))/binary, ".pack">>), number(erlang:crc32(Blocks)), number(length(Blocks)), Entries],
+     Blocks}.
 
 -spec groups([file()], pos_integer(), non_neg_integer(), [file()]) -> [[file()]].
 groups([{_, Contents} = File | Files], Limit, Size, Group) when Size < Limit ->

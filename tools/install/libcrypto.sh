@@ -42,6 +42,8 @@ compile() {
 
 build() {
     [[ -d $prefix ]] && return
+    require make
+    PATH=$CLAUSE_CACHE/make/bin:$PATH
     announce "Building libcrypto ($machine), which takes some minutes, once"
     # One folder for all sets of options, so that ccache knows the objects that they share.
     local scratch=$CLAUSE_CACHE/libcrypto/$machine.partial
