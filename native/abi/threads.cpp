@@ -1,8 +1,9 @@
-// Threads, locks and thread-specific data for NIFs and drivers: POSIX's, with names.
+// Threads, locks and thread-specific data for NIFs and drivers.
 #include <pthread.h>
 
 #include <cerrno>
 #include <string>
+#include <vector>
 
 #include "core/scheduler/crew.hpp"
 #include "native/abi/abi.hpp"
@@ -40,6 +41,12 @@ namespace clause {
 namespace {
 
 thread_local constinit ErlDrvTid own_thread = nullptr;
+
+// POSIX has too few keys. Threads clear their data before its key is destroyed, so keys can be used again.
+Mutex keys_mutex;
+ErlDrvTSDKey key_count = 0;
+[[clang::no_destroy]] std::vector<ErlDrvTSDKey> free_keys;
+thread_local std::vector<void *> own_data;
 
 void *run_thread(void *started) {
     constexpr std::size_t kLongestSystemName = 15;
@@ -83,11 +90,27 @@ void erl_drv_rwlock_rwlock(ErlDrvRWLock *lock) { pthread_rwlock_wrlock(&lock->lo
 void erl_drv_rwlock_rwunlock(ErlDrvRWLock *lock) { pthread_rwlock_unlock(&lock->lock); }
 
 int erl_drv_tsd_key_create(char * /*name*/, ErlDrvTSDKey *key) {
-    return key == nullptr ? EINVAL : pthread_key_create(reinterpret_cast<pthread_key_t *>(key), nullptr);
+    if (key == nullptr) return EINVAL;
+    const Lock lock(keys_mutex);
+    if (free_keys.empty()) free_keys.push_back(key_count++);
+    *key = free_keys.back();
+    free_keys.pop_back();
+    return 0;
 }
-void erl_drv_tsd_key_destroy(ErlDrvTSDKey key) { pthread_key_delete(key); }
-void erl_drv_tsd_set(ErlDrvTSDKey key, void *data) { pthread_setspecific(key, data); }
-void *erl_drv_tsd_get(ErlDrvTSDKey key) { return pthread_getspecific(key); }
+
+void erl_drv_tsd_key_destroy(ErlDrvTSDKey key) {
+    const Lock lock(keys_mutex);
+    free_keys.push_back(key);
+}
+
+void erl_drv_tsd_set(ErlDrvTSDKey key, void *data) {
+    if (std::size_t(key) >= own_data.size()) own_data.resize(key + 1);
+    own_data[key] = data;
+}
+
+void *erl_drv_tsd_get(ErlDrvTSDKey key) {
+    return std::size_t(key) < own_data.size() ? own_data[key] : nullptr;
+}
 
 ErlDrvThreadOpts *erl_drv_thread_opts_create(char * /*name*/) { return new ErlDrvThreadOpts{-1}; }
 void erl_drv_thread_opts_destroy(ErlDrvThreadOpts *options) { delete options; }

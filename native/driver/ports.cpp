@@ -20,7 +20,7 @@ int fail(ErlDrvPort handle, Term reason) {
 extern "C" {
 
 // NOLINTNEXTLINE(readability-identifier-naming): OTP's header names it.
-const ErlDrvTermData driver_term_nil = Term::kNilWord;
+extern const ErlDrvTermData driver_term_nil = Term::kNilWord;
 ErlDrvTermData driver_mk_term_nil() { return driver_term_nil; }
 ErlDrvTermData driver_mk_port(ErlDrvPort handle) { return port_of(handle).id().word(); }
 ErlDrvTermData driver_connected(ErlDrvPort handle) { return port_of(handle).owner().word(); }
