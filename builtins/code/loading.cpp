@@ -108,9 +108,7 @@ Result delete_module(Process &process, Atom name) {
 
 Result load_nif(Process &process, Term path, Term load_info) {
     std::optional<std::string> name;
-    if (path.is_atom()) {
-        name = Atom(path).text();
-    } else if (const std::optional<Bytes> bytes = bytes_of(process.heap, path)) {
+    if (const std::optional<Bytes> bytes = bytes_of(process.heap, path)) {
         name = bytes->text();
     } else {
         name = to_native_text(path);

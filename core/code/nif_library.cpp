@@ -17,7 +17,7 @@ Result refuse_library(Process &caller, const NifRequest &request) {
 }
 
 NifLoader host_loader = refuse_library;
-/// It changes only while the other schedulers are paused.
+Mutex taints_mutex;
 [[clang::no_destroy]] std::vector<Term> taints;
 
 /// Null if the builtin is the first function of its process.
@@ -59,7 +59,7 @@ std::optional<std::string> NifLibrary::declare(Module &module, Atom name, unsign
 void NifLibrary::bind(Module &module) {
     for (const Nif &nif : nifs_) replace_with_builtin(*nif.replaced, nif);
     module.nif_library = this;
-    if (!std::ranges::contains(taints, Term(module.name))) taints.push_back(module.name);
+    add_taint(module.name);
 }
 
 bool NifLibrary::has(const BuiltinEntry *builtin) const {
@@ -69,7 +69,15 @@ bool NifLibrary::has(const BuiltinEntry *builtin) const {
 
 void set_nif_loader(NifLoader loader) { host_loader = loader; }
 
-Term list_taints(Heap &heap) { return heap.make_list(taints); }
+void add_taint(Atom name) {
+    const Lock lock(taints_mutex);
+    if (!std::ranges::contains(taints, Term(name))) taints.insert(taints.begin(), name);
+}
+
+Term list_taints(Heap &heap) {
+    const Lock lock(taints_mutex);
+    return heap.make_list(taints);
+}
 
 Result nif_error(Heap &heap, Atom reason, std::string_view text) {
     return heap.tuple("error"_atom, heap.tuple(reason, TRY(heap.make_string(text))));

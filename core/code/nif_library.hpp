@@ -64,7 +64,8 @@ using NifLoader = Result (*)(Process &caller, const NifRequest &request);
 /// Before any code runs. Without a loader, only the NIFs that are built in can be had.
 void set_nif_loader(NifLoader loader);
 
-/// The modules that have ever had a library, for system_info(taints).
+/// For system_info(taints): the modules that have ever had a library, and the drivers that were ever loaded.
+void add_taint(Atom name);
 Term list_taints(Heap &heap);
 
 /// {error, {Reason, Text}}

@@ -24,8 +24,11 @@ CLAUSE_INLINE bool needs_copy(Term term, Literals literals) {
 
 bool is_holder(Kind kind) { return kind == Kind::resource || kind == Kind::blob_holder; }
 
-/// A short slice is copied as heap bits, so that it does not keep a large blob alive.
-bool becomes_heap_bits(const Slice &slice) { return slice.end - slice.start <= HeapBits::kMaxBits; }
+/// A short slice is copied as heap bits, so that it does not keep a large blob alive. One of a NIF's resource
+/// is also a handle for that.
+bool becomes_heap_bits(const Slice &slice) {
+    return slice.end - slice.start <= HeapBits::kMaxBits && !slice.owner.is(Kind::resource);
+}
 
 void share_holder(Word *object, HolderList &holders) {
     auto &holder = *reinterpret_cast<Holder *>(object);

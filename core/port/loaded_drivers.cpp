@@ -4,6 +4,7 @@
 #include <list>
 #include <map>
 
+#include "core/code/nif_library.hpp"
 #include "core/port/port.hpp"
 #include "core/process/process.hpp"
 #include "core/term/utf8.hpp"
@@ -30,6 +31,8 @@ Term reason_of(Heap &heap, const DriverLoad &failure) {
     const auto index = std::ranges::find(open_errors, failure.system_error) - open_errors.begin();
     return heap.tuple("open_error"_atom, Term::small(kFirstOpenError - index));
 }
+
+Atom atom_of(const std::string &name) { return atom_from_latin1(name).value_or("undefined"_atom); }
 
 void send_news(Pid watcher, Word reference, Atom direction, Term name, Term news) {
     Heap scratch;
@@ -66,7 +69,7 @@ struct LoadedDriver {
     }
 
     void announce(std::initializer_list<DriverEvent> events, Atom direction, Term news) {
-        const Term name = atom_from_latin1(driver->name()).value_or("undefined"_atom);
+        const Term name = atom_of(driver->name());
         std::erase_if(monitors, [&](const Monitor &monitor) {
             if (std::ranges::count(events, monitor.event) == 0) return false;
             send_news(monitor.watcher, monitor.reference, direction, name, news);
@@ -116,6 +119,7 @@ struct LoadedDriver {
             return {.error = "linked_in_driver"_atom};
         }
         load.driver->retain();
+        add_taint(atom_of(name));
         return load;
     }
 

@@ -124,7 +124,7 @@ ErlNifUInt64 enif_hash(ErlNifHash type, ERL_NIF_TERM term, ErlNifUInt64 salt) {
     constexpr std::uint32_t kPhash2Range = 1 << 27;
     if (type == ERL_NIF_PHASH2) return phash2(from_c(term)) % kPhash2Range;
     if (type != ERL_NIF_INTERNAL_HASH) return 0;
-    return std::uint32_t(hash_detail::scramble(internal_hash(from_c(term)) + std::uint32_t(salt)));
+    return hash_detail::scramble(internal_hash(from_c(term)) + salt);
 }
 
 size_t enif_term_size(ERL_NIF_TERM term) {
