@@ -22,6 +22,7 @@ function compile(feature) {
   if (existsSync(code)) {
     const headers = join(process.env.CLAUSE_CACHE, "otp/lib/erlang/usr/include");
     execFileSync("clang", [
+      "-std=gnu23",
       "-O2",
       "-shared",
       "-fPIC",

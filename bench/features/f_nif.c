@@ -1,18 +1,17 @@
 // The NIFs of f_nif.erl.
 #include <erl_nif.h>
 
-#define NIF(name) \
-    static ERL_NIF_TERM name(ErlNifEnv *env, [[maybe_unused]] int count, const ERL_NIF_TERM args[])
+#define NIF(name) static ERL_NIF_TERM name(ErlNifEnv *env, int, const ERL_NIF_TERM args[])
 
 static ErlNifResourceType *box_type;
 static ERL_NIF_TERM ok;
 
-static void destroy_box([[maybe_unused]] ErlNifEnv *env, void *box) { *(long *)box = 0; }
+static void destroy_box(ErlNifEnv *, void *box) { *(long *)box = 0; }
 
-static int load(ErlNifEnv *env, [[maybe_unused]] void **data, [[maybe_unused]] ERL_NIF_TERM info) {
+static int load(ErlNifEnv *env, void **, ERL_NIF_TERM) {
     ok = enif_make_atom(env, "ok");
-    box_type = enif_open_resource_type(env, NULL, "box", destroy_box, ERL_NIF_RT_CREATE, NULL);
-    return box_type == NULL;
+    box_type = enif_open_resource_type(env, nullptr, "box", destroy_box, ERL_NIF_RT_CREATE, nullptr);
+    return box_type == nullptr;
 }
 
 NIF(add) {
@@ -25,7 +24,7 @@ NIF(add) {
 /// From [{Key, Value}] to {ok, [{Value, Key}]}, reversed.
 NIF(swap_pairs) {
     ERL_NIF_TERM pair = 0, swapped = enif_make_list(env, 0);
-    const ERL_NIF_TERM *elements = NULL;
+    const ERL_NIF_TERM *elements = nullptr;
     int arity = 0;
     for (ERL_NIF_TERM rest = args[0]; enif_get_list_cell(env, rest, &pair, &rest);) {
         if (!enif_get_tuple(env, pair, &arity, &elements) || arity != 2) return enif_make_badarg(env);
@@ -51,7 +50,7 @@ NIF(box) {
 }
 
 NIF(unbox) {
-    void *object = NULL;
+    void *object = nullptr;
     if (!enif_get_resource(env, args[0], box_type, &object)) return enif_make_badarg(env);
     return enif_make_long(env, *(long *)object);
 }
@@ -65,4 +64,4 @@ static ErlNifFunc functions[] = {
     {"unbox", 1, unbox, 0},
 };
 
-ERL_NIF_INIT(f_nif, functions, load, NULL, NULL, NULL)
+ERL_NIF_INIT(f_nif, functions, load, nullptr, nullptr, nullptr)

@@ -26,6 +26,18 @@ std::string_view take_until(std::string_view &text, char end) {
 
 void append(Words &words, const Words &more) { words.insert(words.end(), more.begin(), more.end()); }
 
+/// As in "4", or "4:2" of which the first counts. Zero, or nothing before the colon, leaves `count` as it is.
+bool read_thread_count(std::string_view value, unsigned &count) {
+    constexpr unsigned kMost = 1024;
+    if (value.starts_with(':')) return true;
+    const std::string_view digits = take_until(value, ':');
+    const char *end = std::to_address(digits.end());
+    unsigned asked = 0;
+    const std::from_chars_result read = std::from_chars(std::to_address(digits.begin()), end, asked);
+    if (asked != 0) count = asked;
+    return read.ec == std::errc() && read.ptr == end && asked <= kMost;
+}
+
 /// Whether an emulator flag is followed by its value, as in "+S 1", and not "+S1" or "+Bd".
 bool has_separate_value(std::string_view name) {
     if (name.find_first_of("0123456789") != std::string_view::npos) return false;
@@ -179,6 +191,12 @@ void CommandLine::read_emulator_flag(std::string_view flag) {
     } else if (name.starts_with('W')) {
         refuse_unless(is_one_of(value, {"e", "w", "i"}));
         emulator.warning_level = WarningLevel(std::string_view("ewi").find(value));
+    } else if (name.starts_with('A')) {
+        refuse_unless(read_thread_count(value, emulator.async_threads));
+    } else if (name.starts_with("SDio")) {
+        refuse_unless(read_thread_count(is_separate ? value : name.substr(4), emulator.dirty_io_threads));
+    } else if (name.starts_with("SDcpu")) {
+        refuse_unless(read_thread_count(is_separate ? value : name.substr(5), emulator.dirty_cpu_threads));
     } else if (name == "S" || (name.starts_with('S') && std::string_view("0123456789:-").contains(name[1]))) {
         refuse_unless(read_scheduler_counts(value));
     }

@@ -103,7 +103,7 @@ Result load_nif_library(Process &caller, std::string path, Term load_info) {
         return nif_error(caller.heap, "reload"_atom,
                          "NIF library already loaded (reload disallowed since OTP 20).");
     }
-    const Module *previous = is_pending ? current : old_module(module->name);
+    const Module *previous = is_pending && current != nullptr ? current : old_module(module->name);
     return host_loader(
         caller, {*module, previous == nullptr ? nullptr : previous->nif_library, std::move(path), load_info});
 }
