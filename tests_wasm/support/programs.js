@@ -3,9 +3,6 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { inProject } from "../../tools/targets/paths.js";
 
-/** These need parts of OTP that Clause does not have yet. */
-const UNSUPPORTED = new Set(["crypto_vault", "signed_badge"]);
-
 export const BEAM_DIRECTORY = inProject("build/tests");
 
 export const beamOf = (name) => `${BEAM_DIRECTORY}/${name}.beam`;
@@ -31,8 +28,6 @@ function describeProgram(source) {
 export const PROGRAMS = [
   ...sourcesIn("tests_native/programs", ".erl"),
   ...sourcesIn("tests_native/erlang", "_tests.erl"),
-]
-  .map(describeProgram)
-  .filter(({ name }) => !UNSUPPORTED.has(name));
+].map(describeProgram);
 
 export const FIXTURES = sourcesIn("tests_wasm/fixtures", ".erl");
