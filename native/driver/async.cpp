@@ -12,7 +12,12 @@ using JobFunction = void (*)(void *data);
 class AsyncJob final : public Job {
   public:
     AsyncJob(NativePort &port, JobFunction body, void *data, JobFunction discard)
-        : port_(&port.port), driver_(port.driver), body_(body), data_(data), discard_(discard) {
+        : port_(&port.port),
+          data_lock_(port.data_lock),
+          driver_(port.driver),
+          body_(body),
+          data_(data),
+          discard_(discard) {
         (void)driver_.begin_use(LoadableDriver::Use::work);
     }
     AsyncJob(const AsyncJob &) = delete;
@@ -37,6 +42,7 @@ class AsyncJob final : public Job {
     }
 
     Counted<Port> port_;
+    Counted<erl_drv_port_data_lock> data_lock_;  ///< Drivers count on it for as long as a job lasts.
     NativeDriver &driver_;
     JobFunction body_;
     void *data_;

@@ -93,10 +93,9 @@ extern "C" int driver_select(ErlDrvPort handle, ErlDrvEvent event, int modes, in
             entry.stop_select(event, nullptr);
         return 0;
     }
-    if (((modes & ERL_DRV_READ) != 0 && entry.ready_input == nullptr) ||
-        ((modes & ERL_DRV_WRITE) != 0 && entry.ready_output == nullptr)) {
-        return -1;
-    }
+    // A driver without the callback is not to be called for ever in vain.
+    if (entry.ready_input == nullptr) modes &= ~ERL_DRV_READ;
+    if (entry.ready_output == nullptr) modes &= ~ERL_DRV_WRITE;
     select(port, stream, modes);
     return 0;
 }

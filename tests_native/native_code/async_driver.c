@@ -22,9 +22,12 @@ static void work(void *data) {
     Job *job = data;
     if (job->size == 0 || erl_drv_equal_tids(job->starter, erl_drv_thread_self())) return;
     if (job->bytes[0] == '*') {
-        // It waits for the port to end.
+        // It waits for the port to end, which the lock outlasts.
         ErlDrvTermData nothing[] = {ERL_DRV_NIL};
         while (erl_drv_send_term(job->id, job->owner, nothing, 1) > 0) usleep(1000);
+        driver_pdl_lock(job->worker.lock);
+        if ((ErlDrvSSizeT)driver_sizeq(job->worker.port) > 0) abort();
+        driver_pdl_unlock(job->worker.lock);
         return;
     }
     driver_pdl_lock(job->worker.lock);
