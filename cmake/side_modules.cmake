@@ -28,7 +28,6 @@ function(clause_side_module name)
     add_dependencies(clause ${name}_side_module)
     target_link_options(clause PRIVATE "@${module}.exports")
     set_property(TARGET clause APPEND PROPERTY LINK_DEPENDS "${module}.exports")
-    set_property(TARGET clause APPEND_STRING PROPERTY SIDE_MODULES " ${name}")
 endfunction()
 
 target_compile_options(pcre2 PRIVATE -fPIC -fvisibility=hidden)
@@ -40,5 +39,3 @@ if(TARGET crypto_builtins)
 endif()
 
 target_link_options(clause PRIVATE LINKER:--export=__stack_pointer)
-set_property(SOURCE wasm_glue/web/assets/extensions.cpp APPEND PROPERTY COMPILE_DEFINITIONS
-    "CLAUSE_SIDE_MODULES=\"$<TARGET_PROPERTY:clause,SIDE_MODULES>\"")

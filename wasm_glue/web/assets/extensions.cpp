@@ -4,7 +4,6 @@
 #include <deque>
 
 #include "core/interpreter/stack_trace.hpp"
-#include "core/support/split.hpp"
 #include "wasm_glue/web/assets/gate.hpp"
 
 namespace clause {
@@ -50,7 +49,7 @@ Result compile_before_re_arrives(Process &process, Term source, Term options) {
 
 void expect_extensions() {
     extensions = new std::deque<Extension>;
-    for (const std::string_view name : split(CLAUSE_SIDE_MODULES, ' ')) extensions->emplace_back(name);
+    for (const std::string_view name : {"crypto", "re", "zstd"}) extensions->emplace_back(name);
     Gate<extension_for, "nofile", 2>::put_before("erts_internal"_atom, "prepare_loading"_atom);
     static constexpr BuiltinEntry kCompile = bif<compile_before_re_arrives>("re", "compile");
     replace_builtin(kCompile);
