@@ -48,11 +48,10 @@ std::optional<std::string> NifLibrary::declare(Module &module, Atom name, unsign
     if (found == module.functions.end()) return complaint("Function not found ");
     if (!found->is_nif_stub) return complaint("Function not declared as nif ");
     if (std::ranges::contains(nifs_, &*found, &Nif::replaced)) return complaint("Duplicate NIF entry for ");
-    nifs_.push_back(
-        {{module.name.text().data(), name.text().data(), function, found->arity, BuiltinKind::nif},
-         this,
-         implementation,
-         &*found});
+    nifs_.push_back({{module.name.entry().text, name.entry().text, function, found->arity, BuiltinKind::nif},
+                     this,
+                     implementation,
+                     &*found});
     return std::nullopt;
 }
 

@@ -101,8 +101,9 @@ void driver_system_info(ErlDrvSysInfo *info, size_t size) {
 }
 
 int driver_compare_monitors(const ErlDrvMonitor *first, const ErlDrvMonitor *second) {
-    const auto order = MonitorName::of(*first).number <=> MonitorName::of(*second).number;
-    return int(order > 0) - int(order < 0);
+    const Word left = MonitorName::of(*first).number;
+    const Word right = MonitorName::of(*second).number;
+    return int(left > right) - int(left < right);
 }
 
 }  // extern "C"
