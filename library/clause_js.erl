@@ -43,15 +43,6 @@ return_address(Tag) ->
 decode(enomem) -> error(enomem);
 decode(Payload) -> binary_to_term(Payload).
 
-%% A builtin. The system now ends if the caller does, and others' calls of halt/1 are referred to it.
--spec attach() -> ok.
-attach() ->
-    erlang:nif_error(notsup).
-
--spec emit_binary(channel(), binary()) -> ok.
-emit_binary(_Channel, _Message) ->
-    erlang:nif_error(notsup).
-
 %%% The server
 
 -spec init() -> no_return().
@@ -81,12 +72,20 @@ handle({{request, Channel, Pid}, Payload}, State) when is_pid(Pid) ->
     track(Channel, Pid, State);
 handle({outcome, Channel, Outcome}, State) when is_binary(Outcome) ->
     finish(Channel, fun(_Pid) -> emit_binary(Channel, Outcome) end, State);
-handle({{down, Channel}, _Monitor, process, _, Reason}, State) ->
-    %% Describing the reason takes memory and loads code, for which this process must not wait.
-    Report = fun() -> emit(Channel, {raised, describe_exception(exit, Reason, [])}) end,
-    finish(Channel, fun(Pid) -> Reason =:= shutdown orelse kill_descendants(Pid), spawn(Report) end, State);
+handle({{down, Channel}, _Monitor, process, Pid, Reason}, #state{requests = Requests} = State)
+  when is_map_key(Channel, Requests) ->
+    Reason =:= shutdown orelse kill_descendants(Pid),
+    case Reason of
+        killed ->
+            emit(Channel, {raised, {exit, killed, [], ~"exception exit: killed"}}),
+            State#state{requests = maps:remove(Channel, Requests)};
+        _ ->
+            %% Describing it takes memory and loads code, for which this process must not wait.
+            Describe = fun() -> conclude(Channel, {raised, describe_exception(exit, Reason, [])}) end,
+            track(Channel, spawn(Describe), State)
+    end;
 handle({{abort, Channel}, _Payload}, State) ->
-    finish(Channel, fun(Pid) -> kill([Pid | descendants(Pid)]) end, State);
+    finish(Channel, fun(Pid) -> kill_descendants(Pid), exit(Pid, kill) end, State);
 handle({halt, Leader, Status}, State) ->
     clause_js_program:is_leader(Leader) orelse halt(Status),
     Leader ! {halt, Status},
@@ -113,14 +112,18 @@ finish(Channel, Conclude, #state{requests = Requests} = State) ->
 %%% Requests
 
 -spec perform(channel(), payload(), fun(() -> term())) -> ok.
-perform(Channel, Payload, Conclude) ->
+perform(Channel, Payload, Tidy) ->
     Outcome = try
                   {Module, Function, Arguments} = decode(Payload),
                   {returned, apply(Module, Function, Arguments)}
               catch
                   Class:Reason:Stack -> {raised, describe_exception(Class, Reason, Stack)}
               end,
-    Conclude(),
+    Tidy(),
+    conclude(Channel, Outcome).
+
+-spec conclude(channel(), {returned | raised, term()}) -> ok.
+conclude(Channel, Outcome) ->
     ?MODULE ! {outcome, Channel, term_to_binary(Outcome)},
     ok.
 
@@ -173,35 +176,22 @@ send(Destination, Message) ->
     Destination ! Message,
     undefined.
 
-%%% Stopping what a request has started
+%%% Builtins
 
-%% Those that Root has spawned or leads, and so on.
+%% The system now ends if the caller does, and others' calls of halt/1 are referred to it.
+-spec attach() -> ok.
+attach() ->
+    erlang:nif_error(notsup).
+
+-spec emit_binary(channel(), binary()) -> ok.
+emit_binary(_Channel, _Message) ->
+    erlang:nif_error(notsup).
+
+%% Those that Root has spawned or leads, and so on, the oldest first.
 -spec descendants(pid()) -> [pid()].
-descendants(Root) ->
-    Add = fun(Pid, Found) ->
-                  case process_info(Pid, [parent, group_leader]) of
-                      [{_, Parent}, {_, Leader}] when is_map_key(Parent, Found); is_map_key(Leader, Found) ->
-                          Found#{Pid => []};
-                      _ ->
-                          Found
-                  end
-          end,
-    maps:keys(maps:remove(Root, lists:foldl(Add, #{Root => []}, processes()))).
+descendants(_Root) ->
+    erlang:nif_error(notsup).
 
 -spec kill_descendants(pid()) -> ok.
-kill_descendants(Root) ->
-    kill(descendants(Root)).
-
-%% The caller's priority is max, so none of them has run since it was found.
--spec kill([pid()]) -> ok.
-kill(Pids) ->
-    Victims = [Pid || Pid <- Pids, not erts_internal:is_system_process(Pid)],
-    lists:foreach(fun(Pid) -> exit(Pid, kill) end, Victims),
-    lists:foreach(fun await_end/1, Victims).
-
--spec await_end(pid()) -> ok.
-await_end(Pid) ->
-    Monitor = monitor(process, Pid),
-    receive
-        {'DOWN', Monitor, process, _, _} -> ok
-    end.
+kill_descendants(_Root) ->
+    erlang:nif_error(notsup).

@@ -3,32 +3,32 @@
 -export([start/0]).
 
 %% A process is large if it holds the limit divided by this.
--define(LARGE_SHARE, 16).
+-define(LARGE_SHARE, 4).
 
 -spec start() -> ok.
 start() ->
     %% There will be no room for loading them.
     ok = code:ensure_modules_loaded([ets, lists, maps, logger]),
     {group_leader, Leader} = process_info(whereis(kernel_sup), group_leader),
-    _ = spawn_opt(fun() -> Limit = attach(Leader), restore_margin(), loop(Limit) end, [{priority, max}]),
+    _ = spawn_opt(fun() -> loop(attach(Leader)) end, [{priority, max}]),
     ok.
 
 -spec loop(pos_integer()) -> no_return().
 loop(Limit) ->
-    Claimant = await_shortage(),
-    restore_margin() orelse report(kill_until_restored(suspects(Claimant, Limit), [])),
+    restore_margin(),
+    await_shortage(),
+    Large = kill_until_restored(large(Limit), 0),
+    report(Large + kill_multitude()),
     garbage_collect(),
     loop(Limit).
 
-%% The large ones first. If it is not them, the memory has gone to what the claimant does, or to a multitude.
--spec suspects(pid(), pos_integer()) -> [pid()].
-suspects(Claimant, Limit) ->
-    Tables = lists:foldl(fun add_table/2, #{}, ets:all()),
-    Newest = lists:reverse(processes()),
-    Large = [{-Size, Pid} || Pid <- Newest,
-                             Own <- [footprint(Pid)], is_integer(Own),
-                             Size <- [Own + maps:get(Pid, Tables, 0)], Size >= Limit div ?LARGE_SHARE],
-    [Pid || {_, Pid} <- lists:sort(Large)] ++ [Claimant | Newest].
+%% The largest first.
+-spec large(pos_integer()) -> [pid()].
+large(Limit) ->
+    Least = Limit div ?LARGE_SHARE,
+    Tables = lists:foldl(fun add_table/2, maps:from_keys(newest_holding(Least), 0), ets:all()),
+    Sizes = [{-(Own + InTables), Pid} || Pid := InTables <- Tables, Own <- [footprint(Pid)], is_integer(Own)],
+    [Pid || {Negated, Pid} <- lists:sort(Sizes), -Negated >= Least].
 
 -spec add_table(ets:table(), #{pid() => pos_integer()}) -> #{pid() => pos_integer()}.
 add_table(Table, Sizes) ->
@@ -39,31 +39,50 @@ add_table(Table, Sizes) ->
             Sizes
     end.
 
--spec kill_until_restored([pid()], [pid()]) -> [pid()].
-kill_until_restored([], Killed) ->
-    Killed;
-kill_until_restored([Pid | Rest], Killed) ->
-    case {restore_margin(), is_integer(footprint(Pid))} of
-        {true, _} ->
-            Killed;
-        {false, false} ->
-            kill_until_restored(Rest, Killed);
-        {false, true} ->
-            Monitor = monitor(process, Pid),
-            exit(Pid, kill),
-            receive
-                {'DOWN', Monitor, process, _, _} -> kill_until_restored(Rest, [Pid | Killed])
-            end
+%% If it was not the large ones, those that run may be spawning more, and would all run short in turn.
+-spec kill_multitude() -> non_neg_integer().
+kill_multitude() ->
+    case restore_margin() of
+        true ->
+            0;
+        false ->
+            kill_newest(kill_runnable())
     end.
 
+-spec kill_newest(non_neg_integer()) -> non_neg_integer().
+kill_newest(Count) ->
+    clear_run_queue(),
+    case not restore_margin() andalso newest_holding(0) of
+        [_ | _] = Newest -> kill_newest(kill_until_restored(Newest, Count));
+        _ -> Count
+    end.
+
+-spec kill_until_restored([pid()], non_neg_integer()) -> non_neg_integer().
+kill_until_restored([], Count) ->
+    Count;
+kill_until_restored([Pid | Rest], Count) ->
+    case restore_margin() of
+        true ->
+            Count;
+        false ->
+            kill(Pid) =:= queued andalso clear_run_queue(),
+            kill_until_restored(Rest, Count + 1)
+    end.
+
+%% A process that is in the run queue when it dies keeps its memory until its turn.
+-spec clear_run_queue() -> normal.
+clear_run_queue() ->
+    process_flag(priority, normal),
+    erlang:yield(),
+    process_flag(priority, max).
+
 %% Through the logger's proxy, as the runtime reports: a handler could keep this process waiting.
--spec report([pid()]) -> term().
-report([]) ->
+-spec report(non_neg_integer()) -> term().
+report(0) ->
     ok;
-report(Killed) ->
-    Format = "Process ~p and ~w more were killed to keep within the memory limit~n",
+report(Count) ->
     Metadata = #{pid => self(), gl => group_leader(), time => logger:timestamp()},
-    {logger_proxy, node()} ! {log, error, Format, [lists:last(Killed), length(Killed) - 1], Metadata}.
+    {logger_proxy, node()} ! {log, error, "Processes killed to keep within the memory limit: ~w", [Count], Metadata}.
 
 %% Builtins.
 
@@ -71,7 +90,15 @@ report(Killed) ->
 attach(_KernelLeader) ->
     erlang:nif_error(notsup).
 
--spec await_shortage() -> pid().
+-spec kill(pid()) -> queued | gone.
+kill(_Pid) ->
+    erlang:nif_error(notsup).
+
+-spec kill_runnable() -> non_neg_integer().
+kill_runnable() ->
+    erlang:nif_error(notsup).
+
+-spec await_shortage() -> ok.
 await_shortage() ->
     erlang:nif_error(notsup).
 
@@ -79,6 +106,10 @@ await_shortage() ->
 restore_margin() ->
     erlang:nif_error(notsup).
 
--spec footprint(pid()) -> non_neg_integer() | vital | gone.
+-spec newest_holding(non_neg_integer()) -> [pid()].
+newest_holding(_LeastBytes) ->
+    erlang:nif_error(notsup).
+
+-spec footprint(pid()) -> non_neg_integer() | exempt.
 footprint(_Pid) ->
     erlang:nif_error(notsup).

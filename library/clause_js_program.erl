@@ -86,14 +86,13 @@ linger(#program{channel = Channel, console = Console, main = Main} = Program) ->
     case clause_js:descendants(self()) -- [Main, device(Console)] of
         [] ->
             stop(Channel, 0, undefined);
-        Left ->
-            monitor(process, lists:min(Left), [{tag, {?MODULE, gone}}]),
+        [Oldest | _] ->
+            monitor(process, Oldest, [{tag, {?MODULE, gone}}]),
             loop(Program)
     end.
 
 -spec stop(clause_js:channel(), 0..255, tuple() | undefined) -> ok.
 stop(Channel, Status, Exception) ->
-    process_flag(priority, max),
     process_flag(trap_exit, true),
     clause_js:kill_descendants(self()),
     clause_js:emit(Channel, {ended, Status, Exception}).

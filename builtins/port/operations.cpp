@@ -34,7 +34,9 @@ bool is_operation(Term term) { return is_count(term) && term.small_value() <= UI
 
 Result port_control(Process &process, Term name, Term operation, MaybeIoData bytes) {
     if (!bytes || !is_operation(operation)) return kBadarg;
-    return with_port(name, kBadarg, [&](Port &port) {
+    return with_port(name, kBadarg, [&](Port &port) -> Result {
+        if (const std::optional<Atom> relay = port.driver().relay())
+            return process.tail_call(*relay, "control"_atom, {port.id(), operation, bytes->term});
         const Term answer =
             PortSignals::instance_for(process, port).control(process.heap, operation.small_value(), *bytes);
         return answer.is_none() ? kBadarg : answer;
@@ -43,7 +45,9 @@ Result port_control(Process &process, Term name, Term operation, MaybeIoData byt
 
 Result port_call(Process &process, Term name, Term operation, Term data) {
     if (!is_operation(operation)) return kBadarg;
-    return with_port(name, kBadarg, [&](Port &port) -> Term {
+    return with_port(name, kBadarg, [&](Port &port) -> Result {
+        if (const std::optional<Atom> relay = port.driver().relay())
+            return process.tail_call(*relay, "call"_atom, {port.id(), operation, data});
         const Term answer =
             PortSignals::instance_for(process, port).call(process.heap, operation.small_value(), data);
         if (answer.is_none()) return kBadarg;

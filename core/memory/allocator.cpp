@@ -19,10 +19,10 @@ bool is_relieved() { return shortage_handler != nullptr && shortage_handler(); }
 
 void spend_reserve() {
     if (is_relieved()) return;
-    void *memory = reserve.exchange(nullptr);
-    if (memory == nullptr) panic("out of memory");
-    std::free(memory);
     report_out_of_memory();
+    void *memory = reserve.exchange(nullptr);
+    if (memory == nullptr && !is_relieved()) panic("out of memory");
+    std::free(memory);
 }
 
 }  // namespace

@@ -48,7 +48,7 @@ export abstract class ClauseBase {
   readonly #drivers: Drivers;
   readonly #nifs: Nifs;
 
-  protected constructor(launch: Launcher, options: StartOptions) {
+  protected constructor(launch: Launcher, toUrl: (place: string) => URL, options: StartOptions) {
     const { stdout, stderr, terminal, timeLimit, strings = false } = options;
     options.signal?.throwIfAborted();
     const input = new InputReader(options.stdin);
@@ -59,9 +59,10 @@ export abstract class ClauseBase {
     };
     const connection: Connection = new Connection(
       launch,
-      toSettings(options),
+      toSettings(options, toUrl),
       {
         output: (stream, text) => sinks[stream].write(text),
+        progress: (progress) => queueMicrotask(() => options.onProgress?.(progress)),
         wantsInput: () => void input.read().then((chunk) => connection.commands?.input(chunk)),
       },
       { timeLimit, strings },

@@ -2,7 +2,8 @@
 export type { Allowance } from "../drivers/allowance.js";
 export { fetchDriver, type FetchDriverOptions } from "../drivers/fetch.js";
 export { webSocketDriver, type WebSocketDriverOptions } from "../drivers/websocket.js";
-export type { DirectoryMount, Mount, PersistentMount } from "../instance/protocol.js";
+export type { DirectoryMount, Mount, PersistentMount, Progress } from "../instance/protocol.js";
+export type { AssetName } from "../runtime/assets.js";
 export type { Screen } from "../runtime/emulated_terminal.js";
 export {
   Atom,

@@ -35,7 +35,7 @@ export class Invocations {
     this.handle("function", (name, args) => {
       const registered = this.functions.get(text(name));
       if (!registered) throw new ErlangError(tuple(atom("not_registered"), atom(text(name))));
-      return registered(...(args as never[]));
+      return registered(...(args as Term[]));
     });
   }
 

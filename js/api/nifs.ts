@@ -1,5 +1,5 @@
 // NIFs that are written in JavaScript. The other end is wasm_glue/web/javascript_nifs.cpp.
-import { atom, tuple, type Value } from "../terms/values.js";
+import { atom, type Term, tuple, type Value } from "../terms/values.js";
 import type { Invocations } from "./invocations.js";
 import type { HostFunction } from "./options.js";
 
@@ -13,7 +13,7 @@ export class Nifs {
   readonly #functions: HostFunction[] = [];
 
   constructor(invocations: Invocations) {
-    invocations.handle("nif", (number, args) => this.#functions[number as number]?.(...(args as never[])));
+    invocations.handle("nif", (number, args) => this.#functions[number as number]?.(...(args as Term[])));
   }
 
   /** Gives the entries for clause_js_native:set_nifs/2. */

@@ -1,14 +1,16 @@
-import type { Data, Mount } from "../instance/protocol.js";
+import type { Data, Mount, Progress } from "../instance/protocol.js";
+import type { AssetName } from "../runtime/assets.js";
 import type { Screen } from "../runtime/emulated_terminal.js";
-import type { Value } from "../terms/values.js";
+import type { Term, Value } from "../terms/values.js";
 import type { Driver } from "./drivers.js";
 import type { NifLibrary } from "./nifs.js";
 
 /** All the input at once, or its pieces as they come. */
 export type InputSource = Data | AsyncIterable<Data>;
 
-/** It gets terms, and gives a value or a promise of one. */
-export type HostFunction = (...args: never[]) => unknown;
+/** It gets terms, which it may declare as it expects them, and gives a value or a promise of one. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+export type HostFunction = (...args: any[]) => unknown;
 
 export interface StartOptions {
   /** Receives output as text, in whatever pieces it is written. By default its lines go to the console. */
@@ -41,6 +43,12 @@ export interface StartOptions {
   worker?: boolean;
   /** As on the command line of `erl`. */
   flags?: readonly string[];
+  /** The directory that has the files of dist/web, or the URL of each. By default they are beside the code. */
+  assets?: string | URL | ((name: AssetName) => string | URL | undefined);
+  /** In a browser: where dist/js/browser/worker.js is. */
+  workerUrl?: string | URL;
+  /** Also reports the files that are fetched on first use. */
+  onProgress?: (progress: Progress) => void;
   /** Gives up starting. */
   signal?: AbortSignal;
 }
@@ -78,5 +86,5 @@ export interface ProcessOptions {
   /** Registers the process. */
   name?: string;
   /** Gets each message. Without it, messages wait for `receive`. */
-  onMessage?: (message: never) => void;
+  onMessage?: (message: Term) => void;
 }

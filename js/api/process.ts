@@ -26,7 +26,7 @@ export class Process implements AsyncIterable<Term> {
       const messages = new Queue<Term>();
       const onEvent = ([kind, content]: Tuple) => {
         if (kind === STARTED) resolve(new Process(connection, content as Pid, messages, life));
-        else if (onMessage) queueMicrotask(() => onMessage(content as never));
+        else if (onMessage) queueMicrotask(() => onMessage(content));
         else messages.put(content);
       };
       const args = [name === undefined ? undefined : atom(name)];

@@ -1,19 +1,39 @@
 import { ClauseBase } from "../api/clause.js";
+import { AssetError } from "../api/errors.js";
 import type { StartOptions } from "../api/options.js";
 import { Instance } from "../instance/instance.js";
 import type { Launcher } from "../instance/protocol.js";
 import { launchInWorker, type WorkerLink } from "../instance/worker_client.js";
 import { browserHost } from "./host.js";
 
-function startWorker(): WorkerLink {
-  // Bundlers look for exactly this expression.
-  const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+const WORKER_ADVICE =
+  "serve clause-erlang/dist/js from the page's own origin, or say where browser/worker.js is with the option `workerUrl`";
+
+/** A Worker has no document. */
+const toUrl = (place: string) =>
+  new URL(place, typeof document === "object" ? document.baseURI : location.href);
+
+function createWorker(url: string | URL | undefined): Worker {
+  try {
+    // Bundlers look for exactly the second expression.
+    return url
+      ? new Worker(url, { type: "module" })
+      : new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  } catch (error) {
+    throw new AssetError(`Cannot start the Worker (${String(error)}); ${WORKER_ADVICE}`);
+  }
+}
+
+function startWorker(url: string | URL | undefined): WorkerLink {
+  const worker = createWorker(url);
   return {
     send: (batch, transfer) => worker.postMessage(batch, transfer),
     listen: (receive) => worker.addEventListener("message", ({ data }) => receive(data)),
     onFailure: (fail) =>
       worker.addEventListener("error", ({ message }) =>
-        fail("ClauseError", message || "Cannot load the Worker's script"),
+        message
+          ? fail("ClauseError", message)
+          : fail("AssetError", `Cannot load the Worker's script; ${WORKER_ADVICE}`),
       ),
     terminate: () => Promise.resolve(worker.terminate()),
   };
@@ -24,8 +44,8 @@ export class Clause extends ClauseBase {
   static async start(options: StartOptions = {}): Promise<Clause> {
     const launch: Launcher = (settings, events) =>
       options.worker
-        ? launchInWorker(startWorker(), settings, events)
+        ? launchInWorker(startWorker(options.workerUrl), settings, events)
         : new Instance(browserHost, settings, events);
-    return new Clause(launch, options).started(options);
+    return new Clause(launch, toUrl, options).started(options);
   }
 }

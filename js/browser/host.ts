@@ -1,11 +1,11 @@
 import type { Host } from "../instance/instance.js";
-import { fetchAssets } from "./assets.js";
+import { downloadedAssets } from "./download.js";
 import { openPersistentMount } from "./persistent_mount.js";
 import { defer } from "./platform.js";
 
 export const browserHost: Host = {
   name: "browser",
-  assets: fetchAssets,
+  assets: (urls, report) => downloadedAssets((name) => urls[name], report),
   defer,
   openMount: (mount, stopped) =>
     "store" in mount

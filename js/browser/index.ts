@@ -1,6 +1,7 @@
 // The package in a browser.
+import { assetUrls } from "../runtime/assets.js";
 import { Runtime } from "../runtime/runtime.js";
-import { fetchAssets } from "./assets.js";
+import { downloadedAssets } from "./download.js";
 import { type BrowserOptions, browserPlatform } from "./platform.js";
 
 export * from "../api/index.js";
@@ -9,5 +10,6 @@ export type { BrowserOptions, Runtime };
 
 /** Starts an Erlang system as `clause ...args` would. */
 export async function start(args: readonly string[], options: BrowserOptions = {}): Promise<Runtime> {
-  return Runtime.start(await fetchAssets(), browserPlatform(options), args);
+  const assets = downloadedAssets((name) => assetUrls[name]().href);
+  return Runtime.start(assets, browserPlatform(options), args);
 }

@@ -6,6 +6,7 @@ import type { Platform } from "../runtime/platform.js";
 import { type Assets, Runtime } from "../runtime/runtime.js";
 import { textOutput } from "../runtime/text_output.js";
 import { Volume } from "../runtime/volume.js";
+import { checkEngine } from "./asset_checks.js";
 import { MountedFiles, type OpenMount } from "./mounted_files.js";
 import type { Commands, Events, Mount, Settings } from "./protocol.js";
 import { RemoteScreen } from "./remote_screen.js";
@@ -14,7 +15,7 @@ import { RemoteScreen } from "./remote_screen.js";
 export interface Host {
   /** As in os:type() = {unix, Name}. */
   name: string;
-  assets(): Promise<Assets>;
+  assets(urls: Settings["assetUrls"], report: Events["progress"]): Assets;
   defer: Platform["defer"];
   programs?: Platform["programs"];
   openMount(mount: Mount, stopped: AbortSignal): Promise<OpenMount>;
@@ -81,8 +82,10 @@ export class Instance implements Commands {
 
   async #live(host: Host, settings: Settings): Promise<number> {
     try {
+      checkEngine();
+      const assets = host.assets(settings.assetUrls, (progress) => this.#events.progress(progress));
       const platform = this.#platform(host, settings, await this.#openFiles(host, settings));
-      this.#runtime = await Runtime.start(await host.assets(), platform, commandLine(settings));
+      this.#runtime = await Runtime.start(assets, platform, commandLine(settings));
       if (this.#stopping.signal.aborted) this.stop();
       return await this.#runtime.exited;
     } finally {

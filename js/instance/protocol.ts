@@ -1,4 +1,5 @@
 // What passes between the API and an instance. All of it can be cloned, since the instance may be in a Worker.
+import type { AssetName } from "../runtime/assets.js";
 
 export type Data = string | Uint8Array;
 
@@ -22,7 +23,17 @@ export interface PersistentMount {
 
 export type Mount = DirectoryMount | PersistentMount;
 
+/** How much of one of the runtime's files has arrived, in bytes. */
+export interface Progress {
+  asset: AssetName;
+  loaded: number;
+  /** Undefined while it is unknown. The last report has it, equal to `loaded`. */
+  total: number | undefined;
+}
+
 export interface Settings {
+  /** Absolute. */
+  assetUrls: Readonly<Record<AssetName, string>>;
   /** Follow the API's own on the command line. */
   flags: readonly string[];
   files: Readonly<Record<string, Data>>;
@@ -50,6 +61,7 @@ export interface Events {
   message(channel: number, bytes: Uint8Array): void;
   output(stream: "stdout" | "stderr" | "terminal", text: string): void;
   wantsInput(): void;
+  progress(progress: Progress): void;
   /** One of these two is the last event. By then the instance holds nothing any more. */
   ended(status: number): void;
   failed(name: string, message: string): void;

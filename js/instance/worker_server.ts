@@ -46,6 +46,7 @@ export function serveInstance(host: Host, parent: Link): void {
       weigh(text.length);
     },
     wantsInput: () => peer.call("wantsInput"),
+    progress: (progress) => peer.call("progress", progress),
     ended: (status) => peer.call("ended", status),
     failed: (name, message) => peer.call("failed", name, message),
   };

@@ -1,4 +1,5 @@
 // The package under Node.
+import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { ClauseBase } from "../api/clause.js";
 import type { StartOptions } from "../api/options.js";
@@ -8,6 +9,8 @@ import { launchInWorker, type WorkerLink } from "../instance/worker_client.js";
 import { nodeHost } from "./host.js";
 
 export * from "../api/index.js";
+
+const toUrl = (place: string) => (place.startsWith("file:") ? new URL(place) : pathToFileURL(place));
 
 function startWorker(): WorkerLink {
   // Some of this process's flags, such as --input-type, would keep a Worker from starting.
@@ -29,6 +32,6 @@ export class Clause extends ClauseBase {
       options.worker
         ? launchInWorker(startWorker(), settings, events)
         : new Instance(nodeHost, settings, events);
-    return new Clause(launch, options).started(options);
+    return new Clause(launch, toUrl, options).started(options);
   }
 }

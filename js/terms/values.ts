@@ -106,6 +106,10 @@ export abstract class Opaque {
   toString(): string {
     return this.text;
   }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.text;
+  }
 }
 
 /** There is one object for each pid, so `===` compares them. So it is with ports and references. */

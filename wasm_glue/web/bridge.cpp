@@ -96,7 +96,8 @@ bool emit_term(std::int64_t channel, Term term) {
         nif<attach>("clause_js", "attach"),
         nif<emit>("clause_js", "emit_binary"),
     };
-    for (const BuiltinTable table : {BuiltinTable(kTable), driver_builtins(), nif_builtins()}) {
+    for (const BuiltinTable table :
+         {BuiltinTable(kTable), descendant_builtins(), driver_builtins(), nif_builtins()}) {
         if (!register_builtins(table)) panic("two builtins have one name");
     }
 }

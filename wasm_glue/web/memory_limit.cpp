@@ -8,8 +8,8 @@
 
 #include "core/builtin/builtin.hpp"
 #include "core/memory/allocator.hpp"
-#include "core/process/process.hpp"
-#include "core/process/tasks.hpp"
+#include "core/process/process_table.hpp"
+#include "wasm_glue/web/bridge.hpp"
 
 namespace clause {
 namespace {
@@ -29,10 +29,14 @@ std::size_t piece_count = 0;
 
 Pid guard = Pid::from_number(0);
 Term kernel_leader = Term::none();
-/// The first process to have run short since the guard last looked; none if none has.
-Term claimant = Term::none();
+/// Since the guard last looked.
+bool has_run_short = false;
 
 std::size_t full_piece_count() { return std::min(limit / kShareOfMargin, kWidestMargin) / kPieceBytes; }
+
+void keep_pieces(std::size_t count) {
+    for (; piece_count > count; --piece_count) std::free(std::exchange(pieces, pieces->next));
+}
 
 /// Those that booting has started, and the later ones of the application `kernel`.
 bool is_vital(const Process &process) {
@@ -40,25 +44,31 @@ bool is_vital(const Process &process) {
            process.group_leader == kernel_leader;
 }
 
-/// Half of the margin is only for vital processes, and for the runtime between two of them.
+/// Half of the margin is only for vital processes, and for the runtime between two of them. A process that
+/// is doomed already gets of that half the little that it needs to reach its end.
 bool give_up_margin() {
     const auto *process = static_cast<const Process *>(machine.context);
-    const std::size_t kept = process == nullptr || is_vital(*process) ? 0 : full_piece_count() / 2;
-    if (claimant.is_none()) claimant = process == nullptr ? guard : process->pid();
-    wake(guard);
-    if (process != nullptr) end_time_slice();
-    if (piece_count <= kept) return false;
-    for (; piece_count > kept; --piece_count) std::free(std::exchange(pieces, pieces->next));
-    return true;
+    std::size_t kept = process == nullptr || is_vital(*process) ? 0 : full_piece_count() / 2;
+    if (machine.out_of_memory && piece_count > 0) kept = std::min(kept, piece_count - 1);
+    if (process == nullptr || process->pid() != guard) {
+        has_run_short = true;
+        wake(guard);
+        if (process != nullptr) end_time_slice();
+    }
+    const bool has_more = piece_count > kept;
+    keep_pieces(kept);
+    return has_more;
 }
 
+/// True if there is room to spare beyond the margin, without which the next shortage would come at once.
 bool restore_margin() {
-    for (; piece_count < full_piece_count(); ++piece_count) {
-        void *memory = std::malloc(kPieceBytes);
-        if (memory == nullptr) return false;
+    const std::size_t wanted = full_piece_count() + full_piece_count() / 4;
+    for (void *memory = nullptr; piece_count < wanted && (memory = std::malloc(kPieceBytes)); ++piece_count) {
         pieces = new (memory) Piece{pieces};
     }
-    return true;
+    const bool has_room = piece_count == wanted;
+    keep_pieces(full_piece_count());
+    return has_room;
 }
 
 Term attach(Process &process, Pid leader) {
@@ -70,16 +80,41 @@ Term attach(Process &process, Pid leader) {
 }
 
 Result await_shortage(Context &context) {
-    return claimant.is_none() ? park<await_shortage>(context) : std::exchange(claimant, Term::none());
+    return std::exchange(has_run_short, false) ? Result("ok"_atom) : park<await_shortage>(context);
 }
 
-/// With the binaries that it holds.
-Result footprint(Process &asker, Pid pid) {
-    const Question question = [](Process &target, Heap & /*scratch*/, Term /*argument*/) -> Term {
-        if (is_vital(target)) return "vital"_atom;
-        return Term::small(std::int64_t(target.memory_bytes()) + target.heap.shared_bytes());
-    };
-    return ask(asker, pid, question, Term::nil(), "gone"_atom);
+/// With the binaries that it holds. There is one thread, so any process can be read.
+Term footprint(Pid pid) {
+    const Process *process = ProcessTable::find(pid);
+    if (process == nullptr || is_vital(*process)) return "exempt"_atom;
+    return Term::small(std::int64_t(process->memory_bytes()) + process->heap.shared_bytes());
+}
+
+/// Few enough to fit in the margin.
+Result newest_holding(Heap &heap, std::int64_t least_bytes) {
+    constexpr std::size_t kMost = 1024;
+    std::vector<Pid> pids = ProcessTable::list();
+    std::erase_if(pids, [least_bytes](Pid pid) {
+        const Term bytes = footprint(pid);
+        return !bytes.is_small() || bytes.small_value() < least_bytes;
+    });
+    const std::span newest = std::span(pids).first(std::min(pids.size(), kMost));
+    std::ranges::partial_sort(pids, pids.begin() + std::ssize(newest), std::greater(), &Pid::number);
+    ListBuilder list(heap);
+    for (const Pid pid : newest) list.add(pid);
+    return list.finish();
+}
+
+/// Gives how many they were.
+Term kill_runnable(Process &caller) {
+    std::int64_t count = 0;
+    for (const Pid pid : ProcessTable::list()) {
+        const Process *process = ProcessTable::find(pid);
+        if (process == nullptr || is_vital(*process) || !process->inbox.is_queued) continue;
+        (void)kill_at_once(caller, pid);
+        ++count;
+    }
+    return Term::small(count);
 }
 
 }  // namespace
@@ -90,6 +125,9 @@ Result footprint(Process &asker, Pid pid) {
         nif<attach>("clause_js_memory", "attach"),
         nif<await_shortage>("clause_js_memory", "await_shortage"),
         nif<restore_margin>("clause_js_memory", "restore_margin"),
+        nif<newest_holding>("clause_js_memory", "newest_holding"),
+        nif<kill_at_once>("clause_js_memory", "kill"),
+        nif<kill_runnable>("clause_js_memory", "kill_runnable"),
         nif<footprint>("clause_js_memory", "footprint"),
     };
     if (!register_builtins(kTable)) panic("two builtins have one name");
