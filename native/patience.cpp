@@ -32,4 +32,8 @@ void Patience::wait() {
     }
 }
 
+void Mutex::wait_and_lock() {
+    for (Patience patience; __atomic_load_n(&is_held_, __ATOMIC_RELAXED) || !try_lock();) patience.wait();
+}
+
 }  // namespace clause

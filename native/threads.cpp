@@ -28,14 +28,6 @@ void *run_thread(void *allocated) {
     return nullptr;
 }
 
-void relax_processor() {
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#elifdef __aarch64__
-    __builtin_arm_yield();
-#endif
-}
-
 }  // namespace
 
 bool start_thread(const char *name, void (*body)(void *argument), void *argument) {
@@ -47,23 +39,6 @@ bool start_thread(const char *name, void (*body)(void *argument), void *argument
     }
     pthread_detach(thread);
     return true;
-}
-
-void Mutex::wait_and_lock() {
-    constexpr unsigned kSpins = 100;
-    constexpr unsigned kYields = 20;
-    constexpr timespec kNap{0, 50'000};
-    for (unsigned round = 0;; ++round) {
-        for (unsigned spin = 0; spin < kSpins; ++spin) {
-            if (!__atomic_load_n(&is_held_, __ATOMIC_RELAXED) && try_lock()) return;
-            relax_processor();
-        }
-        if (round < kYields) {
-            sched_yield();
-        } else {
-            nanosleep(&kNap, nullptr);
-        }
-    }
 }
 
 void Doorbell::ring() {

@@ -1,42 +1,10 @@
-// Chooses the ops for a decoded function: the most specific one that exists for each instruction, or for
-// a run of instructions that often come together.
-#include <cstring>
-
-#include "core/interpreter/op_list.hpp"
+// The ops for control, tests and data.
+#include "core/interpreter/emitter.hpp"
 #include "core/term/offsets.hpp"
 
 namespace clause {
+namespace ops {
 namespace {
-
-using namespace ops;
-
-/// Calls `use` with `operand` as an X, a Y or a Constant.
-template <class Use>
-bool with_place(const Operand &operand, Use use) {
-    if (operand.kind == Operand::Kind::x) return use(X::from(operand));
-    return operand.kind == Operand::Kind::y ? use(Y::from(operand)) : use(Constant::from(operand));
-}
-
-template <class Use, class... More>
-bool with_places(Use use, const Operand &first, const More &...more) {
-    return with_place(first, [&](auto place) {
-        if constexpr (sizeof...(more) == 0) {
-            return use(place);
-        } else {
-            return with_places([&](auto... rest) { return use(place, rest...); }, more...);
-        }
-    });
-}
-
-/// Calls `use` with `value`, which is below kCount, as a compile-time constant.
-template <class Enumeration, std::size_t kCount, class Use>
-void with_constant(std::size_t value, Use use) {
-    if (value != kCount - 1) {
-        if constexpr (kCount > 1) with_constant<Enumeration, kCount - 1>(value, use);
-    } else {
-        use.template operator()<Enumeration(kCount - 1)>();
-    }
-}
 
 /// The distance from a pointer term to the word that `instruction` reads; 0 if it is no such read.
 std::uint32_t load_offset(const Instruction &instruction) {
@@ -45,88 +13,7 @@ std::uint32_t load_offset(const Instruction &instruction) {
     return instruction.opcode == Opcode::get_field ? field_offset(instruction.number) : 0;
 }
 
-class Emitter {
-  public:
-    Emitter(const DecodedFunction &decoded, FunctionCode &code) : decoded_(decoded), code_(code) {}
-
-    std::uint32_t run() {
-        offsets_.resize(decoded_.instructions.size());
-        for (; index_ < offsets_.size(); ++index_) {
-            const Instruction &instruction = current();
-            offsets_[index_] = code_.units.size();
-            if (code_.lines.empty() || code_.lines.back().location != instruction.location) {
-                code_.lines.push_back({offsets_[index_], instruction.location});
-            }
-            emit_instruction(instruction, decoded_.sources(instruction));
-        }
-        for (const std::uint32_t unit : jumps_) {
-            code_.units[unit] = (offset_of(code_.units[unit]) - unit) * sizeof(std::uint32_t);
-        }
-        const std::uint32_t entry = offset_of(decoded_.entry);
-        code_.units.shrink_to_fit();
-        if (code_.has_enter_op) code_.offsets = std::move(offsets_);
-        return entry;
-    }
-
-  private:
-    using Sources = std::span<const Operand>;
-
-    const Instruction &current() const { return decoded_.instructions[index_]; }
-    const Instruction &ahead(std::size_t distance) const {
-        return decoded_.instructions[std::min(index_ + distance, offsets_.size() - 1)];
-    }
-    const Operand &source_of(const Instruction &instruction) const {
-        return decoded_.sources(instruction)[0];
-    }
-    std::uint32_t offset_of(Label label) const { return offsets_[decoded_.labels[label].position]; }
-    static Jump to(Label label) { return {std::int32_t(label)}; }
-
-    template <class T>
-    void append(const T &item) {
-        const std::size_t start = code_.units.size();
-        code_.units.resize(start + (sizeof(T) + 3) / 4);
-        std::memcpy(&code_.units[start], static_cast<const void *>(&item), sizeof(T));
-        if constexpr (requires { item.jump; }) {
-            const std::size_t within =
-                reinterpret_cast<const char *>(&item.jump) - reinterpret_cast<const char *>(&item);
-            if (item.jump.distance != 0) jumps_.push_back(start + within / 4);
-        }
-    }
-
-    /// False if there is no such op.
-    template <class T, class... Fields>
-    bool emit_variant(std::uint8_t variant, Fields... fields) {
-        if constexpr (kExists<T>) append(T{header_of<T>(variant), fields...});
-        return kExists<T>;
-    }
-    template <class T, class... Fields>
-    bool emit(Fields... fields) {
-        return emit_variant<T>(0, fields...);
-    }
-    /// Emits the op of the template that fits the operands' places.
-    template <template <class...> class T, class... Fields>
-    bool emit_placed(std::uint8_t variant, const Operand &operand, Fields... fields) {
-        return with_place(
-            operand, [&]<class From>(From from) { return emit_variant<T<From>>(variant, from, fields...); });
-    }
-
-    void emit_instruction(const Instruction &instruction, Sources sources);
-    void emit_label(Label label);
-    void emit_move(const Operand &source, const Operand &destination);
-    void emit_call(const Instruction &instruction, std::uint16_t frame);
-    void emit_helper(const Instruction &instruction, Sources sources);
-    void emit_type_test(const Instruction &instruction, const Operand &source);
-    void emit_comparison(const Instruction &instruction, const Operand &left, const Operand &right);
-    bool emit_load_pair(std::size_t distance, Label not_cons);
-    void emit_put(const Instruction &instruction, std::uint8_t reserved);
-    void emit_numeric(const Instruction &instruction, Sources sources);
-
-    const DecodedFunction &decoded_;
-    FunctionCode &code_;
-    std::vector<std::uint32_t> offsets_;
-    std::vector<std::uint32_t> jumps_;
-    std::size_t index_ = 0;
-};
+}  // namespace
 
 void Emitter::emit_instruction(const Instruction &instruction, Sources sources) {
     const auto number = std::uint32_t(instruction.number);
@@ -392,76 +279,12 @@ void Emitter::emit_put(const Instruction &instruction, std::uint8_t reserved) {
     }
 }
 
-void Emitter::emit_numeric(const Instruction &instruction, Sources sources) {
-    const Register destination = Register::from(instruction.destination);
-    const Float float_destination = Float::from(instruction.destination);
-    const Register context = Register::from(sources[0]);
-    const Packed<Word> bits{Word(instruction.number)};
-    const Jump fail = to(instruction.fail);
-    switch (instruction.opcode) {
-        case Opcode::arithmetic:
-            with_constant<Operator, std::size_t(Operator::shift_right) + 1>(
-                instruction.variant, [&]<Operator kOperator> {
-                    const auto emit_on = [&]<class... Places>(Places... places) {
-                        return emit<Arithmetic<kOperator, Places...>>(
-                            places..., fail, Packed<const BuiltinEntry *>{instruction.blamed});
-                    };
-                    if (!with_places(emit_on, sources[0], sources[1], instruction.destination)) {
-                        emit_on(Source::from(sources[0]), Source::from(sources[1]), destination);
-                    }
-                });
-            break;
-        case Opcode::float_load:
-            sources[0].kind == Operand::Kind::float_register
-                ? emit<FloatMove>(Float::from(sources[0]), float_destination)
-                : emit<FloatLoad>(Source::from(sources[0]), float_destination);
-            break;
-        case Opcode::float_convert:
-            emit<FloatConvert>(Source::from(sources[0]), float_destination, fail);
-            break;
-        case Opcode::float_store:
-            emit<FloatStore>(Float::from(sources[0]), destination);
-            break;
-        case Opcode::float_arithmetic:
-            with_constant<Operator, std::size_t(Operator::divide) + 1>(
-                instruction.variant, [&]<Operator kOperator> {
-                    emit<FloatArithmetic<kOperator>>(Float::from(sources[0]), Float::from(sources[1]),
-                                                     float_destination, fail);
-                });
-            break;
-        case Opcode::start_match:
-            emit<StartMatch>(Source::from(sources[0]), destination);
-            break;
-        case Opcode::get_position:
-            emit<GetPosition>(context, destination);
-            break;
-        case Opcode::set_position:
-            emit<SetPosition>(context, Source::from(sources[1]));
-            break;
-        case Opcode::ensure_bits:
-            emit<EnsureBits>(context, std::uint16_t(instruction.unit), bits, fail);
-            break;
-        case Opcode::read_integer:
-            emit_variant<ReadInteger>(instruction.variant, context, destination, std::uint8_t(*bits));
-            break;
-        case Opcode::match_integer:
-            emit<MatchInteger>(context, std::uint8_t(*bits),
-                               Packed<Word>{Word(sources[1].term().small_value())}, fail);
-            break;
-        case Opcode::skip_bits:
-            emit<SkipBits>(context, bits);
-            break;
-        default:
-            panic("an instruction has no op");
-    }
-}
-
-}  // namespace
+}  // namespace ops
 
 std::uint32_t emit_ops(DecodedFunction &decoded, FunctionCode &code) {
     code.stack_words = decoded.stack_words;
     code.attachments = std::move(decoded.attachments);
-    return Emitter(decoded, code).run();
+    return ops::Emitter(decoded, code).run();
 }
 
 }  // namespace clause
