@@ -1,6 +1,7 @@
 #include "core/code/beam_file.hpp"
 
 #include <md5.h>
+#include <zlib.h>
 
 #include <algorithm>
 
@@ -49,7 +50,19 @@ std::optional<BeamFile> BeamFile::open(std::span<const std::uint8_t> bytes) {
     CompactReader reader(chunks);
     while (!reader.at_end()) read_chunk(reader);
     if (reader.failed()) return std::nullopt;
-    return BeamFile(chunks);
+    BeamFile beam(chunks);
+    beam.check_seal();
+    return beam;
+}
+
+void BeamFile::check_seal() {
+    constexpr std::size_t kChunkHeaderBytes = 8;
+    const std::optional<Chunk> seal = chunk("Seal");
+    if (!seal || std::to_address(seal->end()) != std::to_address(chunks_.end())) return;
+    CompactReader reader(*seal);
+    const Chunk md5 = reader.bytes(MD5_DIGEST_LENGTH);
+    const std::size_t covered = chunks_.size() - seal->size() - kChunkHeaderBytes;
+    if (reader.u32() == crc32_z(0, chunks_.data(), covered) && !reader.failed()) sealed_md5_ = md5;
 }
 
 std::optional<BeamFile::Chunk> BeamFile::chunk(std::string_view name) const {
@@ -61,6 +74,9 @@ std::optional<BeamFile::Chunk> BeamFile::chunk(std::string_view name) const {
 }
 
 std::array<std::uint8_t, 16> BeamFile::md5() const {
+    std::array<std::uint8_t, 16> digest{};
+    std::ranges::copy(sealed_md5_, digest.begin());
+    if (is_sealed()) return digest;
     MD5_CTX state;
     MD5Init(&state);
     for (const std::string_view name :
@@ -73,7 +89,6 @@ std::array<std::uint8_t, 16> BeamFile::md5() const {
             MD5Update(&state, contents->data(), contents->size());
         }
     }
-    std::array<std::uint8_t, 16> digest{};
     MD5Final(digest.data(), &state);
     return digest;
 }

@@ -16,6 +16,38 @@ constexpr auto kOperandKinds = [] {
 
 enum Extension : std::uint8_t { kList = 1, kFloatRegister, kHeapNeed, kLiteral, kTypedRegister };
 
+/// How many operands an instruction has; -1 for one that cannot be skipped.
+constexpr auto kSkippedOperands = [] {
+    using enum BeamOpcode;
+    std::array<std::int8_t, 256> counts{};
+    for (std::size_t opcode = 0; opcode < counts.size(); ++opcode)
+        counts[opcode] = kOperandKinds[opcode] == nullptr ? -1 : std::string_view(kOperandKinds[opcode]).size();
+    for (const BeamOpcode opcode : {label, func_info, int_code_end, on_load, nif_start}) counts[std::size_t(opcode)] = -1;
+    return counts;
+}();
+
+/// Gives what follows `count` operands, or null if one is long, or too near the end to be read without checks.
+const std::uint8_t *skip_operands(const std::uint8_t *next, const std::uint8_t *end, std::uint32_t count) {
+    constexpr std::uint8_t kTwoBytes = 0x08;
+    constexpr std::uint8_t kLong = 0x18;
+    constexpr std::ptrdiff_t kMostRead = 4;
+    for (; count != 0; --count) {
+        if (end - next < kMostRead) return nullptr;
+        const std::uint8_t first = *next;
+        if ((first & kLong) == kLong) return nullptr;
+        next += (first & kTwoBytes) != 0 ? 2 : 1;
+        if (Tag(first & 7) != Tag::z) continue;
+        const unsigned extension = first >> 4;
+        count += extension == kTypedRegister ? 2 : 1;
+        if (extension != kList && extension != kHeapNeed) continue;
+        // A length comes next.
+        if ((*next & kLong) == kLong) return nullptr;
+        const unsigned length = (*next & kTwoBytes) != 0 ? (*next & 0xE0) << 3 | next[1] : *next >> 4;
+        count += extension == kList ? length : 2 * length;
+    }
+    return next;
+}
+
 /// Far above what any function builds between two checks, and low enough for a reservation not to fail.
 constexpr std::int64_t kMostHeapWords = 1 << 24;
 
@@ -53,6 +85,21 @@ bool InstructionReader::next() {
     }
     if (reader_.failed()) problem = "an instruction with a bad operand";
     return problem == nullptr;
+}
+
+bool InstructionReader::skip_plain_instructions() {
+    const std::uint8_t *const start = module_.code.data() + offset();
+    const std::uint8_t *const end = start + reader_.remaining();
+    const std::uint8_t *next = start;
+    bool has_more_than_lines = false;
+    while (next != end && kSkippedOperands[*next] >= 0) {
+        const std::uint8_t *after = skip_operands(next + 1, end, kSkippedOperands[*next]);
+        if (after == nullptr) break;
+        has_more_than_lines |= BeamOpcode(*next) != BeamOpcode::line;
+        next = after;
+    }
+    reader_.bytes(next - start);
+    return has_more_than_lines;
 }
 
 Operand InstructionReader::checked(Operand::Kind kind, std::int64_t index, std::size_t limit) {
@@ -149,7 +196,7 @@ bool InstructionReader::fits(char kind, const Operand &operand) const {
             return operand.kind == label;
         case 'l':
             return operand.kind == label && operand.value != 0;
-        // While the code is being scanned its functions are not yet known; the scan checks these itself.
+        // While the code is being scanned its functions are not yet known; the scan and the decoder check these.
         case 'e':
             return operand.kind == label;
         case 'i':

@@ -72,6 +72,9 @@ class InstructionReader {
 
     /// False at the end, and if `problem` has been set.
     bool next();
+    /// Passes, unchecked, over the instructions that tell nothing of where functions are and have no big
+    /// integer. True if one of those was no `line`.
+    bool skip_plain_instructions();
 
     std::uint32_t offset() const { return start_ + reader_.offset(); }
     /// Whether the bytes that follow start with this instruction.

@@ -29,10 +29,11 @@ class Scan {
           reader_(module, 0, module.code.size(), literals, make_big_integer, this) {}
 
     /// Gives what is wrong, or null.
-    const char *run() {
+    const char *run(bool is_sealed) {
         for (std::uint32_t start = 0; reader_.next(); start = reader_.offset()) {
             if (reader_.opcode == BeamOpcode::int_code_end) return finish(start);
             if (const char *problem = visit(start)) return problem;
+            if (is_sealed && reader_.skip_plain_instructions()) is_after_label_ = false;
         }
         return reader_.problem != nullptr ? reader_.problem : "no end of the code";
     }
@@ -136,9 +137,9 @@ class Scan {
 
 }  // namespace
 
-std::string scan_code(Module &module, Heap &arena, std::vector<Term> &literals) {
+std::string scan_code(Module &module, Heap &arena, std::vector<Term> &literals, bool is_sealed) {
     Scan scan(module, arena, literals);
-    if (const char *problem = scan.run()) {
+    if (const char *problem = scan.run(is_sealed)) {
         return std::string("the Code chunk has ") + problem + " near byte " + std::to_string(scan.offset());
     }
     literals.insert(literals.end(), scan.big_integers.begin(), scan.big_integers.end());

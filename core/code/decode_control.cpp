@@ -150,9 +150,12 @@ bool Decoder::decode_call() {
             this->deallocate(number(2));
             [[fallthrough]];
         case call:
-        case call_only:
-            this->call(direct_call(*module_.function_at(number(1))), opcode != call);
+        case call_only: {
+            Function *callee = module_.function_at(number(1));
+            require(callee != nullptr);
+            if (callee != nullptr) this->call(direct_call(*callee), opcode != call);
             break;
+        }
         case call_ext:
         case call_ext_only:
             call_export(*module_.imports[number(1)], opcode == call_ext_only, 0);

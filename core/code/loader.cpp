@@ -302,7 +302,7 @@ class Loader {
     }
 
     bool find_functions() {
-        error_ = scan_code(module_, arena_, literals_);
+        error_ = scan_code(module_, arena_, literals_, file_.is_sealed());
         if (!error_.empty()) return false;
         return module_.on_load == nullptr || module_.on_load->arity == 0 ||
                refuse("the on_load function takes arguments");
