@@ -17,7 +17,7 @@ include(cmake/target_helpers.cmake)
 include(cmake/library_archive.cmake)
 
 clause_find_sources(runtime_sources core builtins)
-list(FILTER runtime_sources EXCLUDE REGEX "/builtins/(build|crypto|re|zstd)/")
+list(FILTER runtime_sources EXCLUDE REGEX "/builtins/(clause_linker|crypto|re|zstd)/")
 add_library(clause_runtime STATIC ${runtime_sources})
 target_link_libraries(clause_runtime PUBLIC clause_flags zlib pcre2 md5 fast_float xxhash)
 if(NOT CLAUSE_DEBUG)

@@ -20,8 +20,8 @@ void register_all_builtins() {
         register_families(folder);
     }
     register_ram_file_driver();
-#ifdef CLAUSE_LINKS_BUILD
-    register_families(build_families());
+#ifdef CLAUSE_LINKS_CLAUSE_LINKER
+    register_families(clause_linker_families());
 #endif
 #ifdef CLAUSE_LINKS_CRYPTO
     register_families(crypto_families());

@@ -25,7 +25,7 @@ BuiltinFamilies term_families();
 BuiltinFamilies zlib_families();
 
 /// The extensions, which a runtime may lack or load later: see cmake/extensions.cmake.
-BuiltinFamilies build_families();
+BuiltinFamilies clause_linker_families();
 BuiltinFamilies crypto_families();
 BuiltinFamilies zstd_families();
 

@@ -1,13 +1,8 @@
 # An extension is a folder of builtins, with the library below it, that the runtime can do without.
 
-set(CLAUSE_EXTENSIONS build crypto zstd CACHE STRING "The extensions to build")
-
 # clause_extension(NAME LIBRARY): builtins/NAME, whose tables.cpp defines NAME_families().
 function(clause_extension name library)
     clause_find_sources(sources builtins/${name})
-    if(NOT name STREQUAL "re" AND NOT name IN_LIST CLAUSE_EXTENSIONS OR NOT sources)
-        return()
-    endif()
     add_library(${name}_builtins OBJECT EXCLUDE_FROM_ALL ${sources})
     target_link_libraries(${name}_builtins PRIVATE clause_flags xxhash ${library})
     if(CLAUSE_TARGET STREQUAL "web")
@@ -20,16 +15,10 @@ function(clause_extension name library)
     set_property(SOURCE builtins/builtins.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${definition})
 endfunction()
 
-if("crypto" IN_LIST CLAUSE_EXTENSIONS)
-    include(cmake/openssl.cmake)
-endif()
-if("zstd" IN_LIST CLAUSE_EXTENSIONS)
-    include(cmake/zstd.cmake)
-endif()
+include(cmake/openssl.cmake)
+include(cmake/zstd.cmake)
 
 clause_extension(re pcre2)
 clause_extension(crypto libcrypto)
 clause_extension(zstd zstd)
-if(NOT CLAUSE_TARGET STREQUAL "web")
-    clause_extension(build clause_flags)
-endif()
+clause_extension(clause_linker clause_flags)

@@ -24,8 +24,8 @@ function(clause_bare_runtime name)
     clause_publish(${name}_runtime runtime/${name}.wasm)
 endfunction()
 
-clause_bare_runtime(plain BUILD CRYPTO)
-clause_bare_runtime(crypto BUILD)
+clause_bare_runtime(plain CLAUSE_LINKER CRYPTO)
+clause_bare_runtime(crypto CLAUSE_LINKER)
 
 add_executable(link_tool wasm_glue/link_tool/main.cpp)
 target_link_libraries(link_tool PRIVATE clause_runtime)

@@ -31,6 +31,11 @@ compile(File, Source, IsProgram) ->
     end.
 
 -spec load(binary(), binary(), boolean()) -> {ok, {module(), [diagnostic()]}} | failure().
+load(File, <<"PK", 3, 4, _/binary>> = Bundle, _IsProgram) ->
+    case clause_application:install(Bundle, "/lib") of
+        {ok, Module} -> {ok, {Module, []}};
+        {error, Message} -> failure(File, "~ts", [Message])
+    end;
 load(File, Code, IsProgram) ->
     maybe
         {ok, {Module, Beam, Warnings}} ?= compile(File, Code, IsProgram),

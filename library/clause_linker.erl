@@ -1,4 +1,4 @@
-%% Makes one WASI program of a bare runtime and a library archive; see builtins/build.
+%% Makes one WASI program of a bare runtime and a library archive; see builtins/clause_linker.
 -module(clause_linker).
 -export([link_wasm/3]).
 

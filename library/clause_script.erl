@@ -1,19 +1,31 @@
 %% Runs the script that the command line names, as escript does and with its messages and exit statuses.
 %% core/boot has made the file and its arguments init's plain arguments.
 -module(clause_script).
--export([start/0, begin_program/0, entry_points/0, format_exception/3]).
+-export([start/0, begin_program/0, entry_points/0, entry_point/2, format_exception/3, compiled_form/1,
+         run_module/3, run/4]).
+
+-include_lib("kernel/include/file.hrl").
 
 -define(UNREADABLE_STATUS, 1).
 -define(FAILURE_STATUS, 127).
 -define(PRINTED_DEPTH, 50).
 
--spec start() -> no_return().
+%% Returns only for an application that is to stay up.
+-spec start() -> true.
 start() ->
     process_flag(trap_exit, false),
     [File | Arguments] = init:get_plain_arguments(),
     %% init gives a tuple for an argument that it cannot decode.
     is_list(File) orelse
         stop(?UNREADABLE_STATUS, "The file's name is not UTF-8; rename it, or give the flag +fnl", []),
+    case prim_file:read_file_info(File) of
+        {ok, #file_info{type = Type}} when Type =/= directory -> run_file(File, Arguments);
+        _ when File =:= "-" -> run_file(File, Arguments);
+        _ -> clause_command:run(File, Arguments) =:= ok orelse run_file(File, Arguments)
+    end.
+
+-spec run_file(file:filename(), [string()]) -> no_return().
+run_file(File, Arguments) ->
     %% In a process of its own, so that the program inherits neither its garbage nor its messages.
     Starter = self(),
     Loader = spawn_link(fun() -> Starter ! {self(), load(File)} end),
@@ -21,7 +33,7 @@ start() ->
     unlink(Loader),
     case Loaded of
         {module, Module} ->
-            run(Module, entry_point(File, Module), Arguments);
+            run_module(File, Module, Arguments);
         archive ->
             begin_program(),
             escript:start()
@@ -39,13 +51,20 @@ entry_points() ->
 
 -spec load(file:filename()) -> {module, module()} | archive.
 load(File) ->
+    case compiled_form(File) of
+        {archive, _} -> archive;
+        {beam, Beam} -> load_beam(File, Beam)
+    end.
+
+-spec compiled_form(file:filename()) -> {beam | archive, binary()}.
+compiled_form(File) ->
     Contents = read(File),
     case after_header(Contents) of
         <<"PK", 3, 4, _/binary>> when File =:= "-" -> fail("An archive cannot be run from standard input");
-        <<"PK", 3, 4, _/binary>> -> archive;
-        <<"FOR1", _/binary>> = Beam -> load_beam(File, Beam);
-        <<16#1F, 16#8B, _/binary>> = CompressedBeam -> load_beam(File, CompressedBeam);
-        _ -> load_source(File, Contents)
+        <<"PK", 3, 4, _/binary>> = Zip -> {archive, Zip};
+        <<"FOR1", _/binary>> = Beam -> {beam, Beam};
+        <<16#1F, 16#8B, _/binary>> = CompressedBeam -> {beam, CompressedBeam};
+        _ -> {beam, compile(File, Contents)}
     end.
 
 -spec read(file:filename()) -> binary().
@@ -80,13 +99,13 @@ after_header(<<First, _/binary>> = Contents) when First =:= $#; First =:= $% ->
 after_header(Contents) ->
     Contents.
 
--spec load_source(file:filename(), binary()) -> {module, module()}.
-load_source(File, Contents) ->
+-spec compile(file:filename(), binary()) -> binary().
+compile(File, Contents) ->
     filename:extension(File) =:= ".beam" andalso fail("~ts is not a BEAM file", [File]),
     %% The compiler reports to its group leader; standard output is for the program.
     group_leader(whereis(standard_error), self()),
     case clause_source:compile(File, Contents, entry_points(), [report]) of
-        {ok, Module, Beam} -> load_module(File, Module, Beam);
+        {ok, _Module, Beam} -> Beam;
         error -> fail("There were compilation errors.")
     end.
 
@@ -106,20 +125,31 @@ load_module(File, Module, Beam) ->
         {error, Reason} -> fail("~ts: cannot load the module ~tw: ~tw", [File, Module, Reason])
     end.
 
--spec entry_point(file:filename(), module()) -> {atom(), 0 | 1}.
-entry_point(File, Module) ->
-    case [Entry || {Name, Arity} = Entry <- entry_points(), erlang:function_exported(Module, Name, Arity)] of
+-spec entry_point(file:filename(), IsExported :: fun(({atom(), 0 | 1}) -> boolean())) -> {atom(), 0 | 1}.
+entry_point(File, IsExported) ->
+    case lists:filter(IsExported, entry_points()) of
         [Entry | _] -> Entry;
         [] -> fail("~ts exports none of main/1, main/0 and start/0", [File])
     end.
 
--spec run(module(), {atom(), 0 | 1}, [string()]) -> no_return().
-run(Module, {Name, Arity}, Arguments) ->
+-spec run_module(file:filename(), module(), [string()]) -> no_return().
+run_module(File, Module, Arguments) ->
+    _ = code:ensure_loaded(Module),
+    Entry = entry_point(File, fun({Name, Arity}) -> erlang:function_exported(Module, Name, Arity) end),
+    run(Module, Entry, Arguments, fun() -> ok end).
+
+%% `Conclude` is called before the system halts. Elixir's programs expect their arguments as binaries.
+-spec run(module(), {atom(), 0 | 1}, [string()], Conclude :: fun(() -> term())) -> no_return().
+run(Module, {Name, Arity}, Arguments, Conclude) ->
+    Given = case atom_to_list(Module) of
+                "Elixir." ++ _ -> lists:map(fun unicode:characters_to_binary/1, Arguments);
+                _ -> Arguments
+            end,
     begin_program(),
-    try apply(Module, Name, [Arguments || Arity =:= 1]) of
-        _ -> halt(0)
+    try apply(Module, Name, [Given || Arity =:= 1]) of
+        _ -> Conclude(), halt(0)
     catch
-        Class:Reason:Stack -> fail("~ts", [format_exception(Class, Reason, Stack)])
+        Class:Reason:Stack -> Conclude(), fail("~ts", [format_exception(Class, Reason, Stack)])
     end.
 
 -spec format_exception(error | exit | throw, term(), erlang:stacktrace()) -> unicode:chardata().

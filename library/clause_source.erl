@@ -1,7 +1,7 @@
 %% Compiles a script's source as erlc would, but from memory and with escript's liberties: a #! line, no
 %% -module and no export of the entry point.
 -module(clause_source).
--export([compile/4, format_error/1]).
+-export([compile/4, forms/3, consult/1, terms/2, read/1, format_error/1]).
 
 -type function_name() :: {atom(), arity()}.
 -type form() :: erl_parse:abstract_form() | erl_parse:form_info().
@@ -9,17 +9,54 @@
 %% The first of EntryPoints that the source defines is exported. Options are the compiler's.
 -spec compile(file:filename(), binary(), [function_name()], [compile:option()]) -> compile:comp_ret().
 compile(File, Bytes, EntryPoints, Options) ->
-    {FirstLine, Source} = skip_shebang(with_plain_line_ends(without_byte_order_mark(Bytes))),
-    {Forms, Features} =
-        case decode(Source) of
-            {ok, Text} ->
-                preprocess(File, FirstLine, Text);
-            {error, TextBefore} ->
-                Line = FirstLine + length([C || C <- TextBefore, C =:= $\n]),
-                {[{attribute, erl_anno:new(1), file, {File, 1}}, {error, {Line, ?MODULE, not_utf8}}], []}
-        end,
+    {Forms, Features} = forms(File, Bytes, []),
     Complete = export_entry_point(name_module(File, Forms), EntryPoints),
     compile:forms(Complete, [no_docs, {source, File}, {features, Features} | Options]).
+
+%% Of the compiler's options, those for macros, include directories and features count.
+-spec forms(file:filename(), binary(), [compile:option()]) -> {[form()], Features :: [atom()]}.
+forms(File, Bytes, Options) ->
+    case text(Bytes) of
+        {FirstLine, {ok, Text}} ->
+            preprocess(File, FirstLine, Text, Options);
+        {FirstLine, {error, TextBefore}} ->
+            Line = FirstLine + length([C || C <- TextBefore, C =:= $\n]),
+            {[{attribute, erl_anno:new(1), file, {File, 1}}, {error, {Line, ?MODULE, not_utf8}}], []}
+    end.
+
+%% These three end the program if they fail.
+
+-spec read(file:filename()) -> binary().
+read(File) -> clause_command:check("read", File, file:read_file(File)).
+
+-spec consult(file:filename()) -> [term()].
+consult(File) -> terms(File, read(File)).
+
+-spec terms(file:filename(), binary()) -> [term()].
+terms(File, Bytes) ->
+    case text(Bytes) of
+        {FirstLine, {ok, Text}} -> parse_terms(File, Text, FirstLine);
+        {_, {error, _}} -> clause_command:fail("~ts: ~s", [File, format_error(not_utf8)])
+    end.
+
+-spec parse_terms(file:filename(), string() | eof, erl_anno:location()) -> [term()].
+parse_terms(File, Text, Line) ->
+    {Scanned, Rest} = scan(fun(State, Input) -> erl_scan:tokens(State, Input, Line) end, [], Text),
+    maybe
+        {ok, Tokens, NextLine} ?= Scanned,
+        {ok, Term} ?= erl_parse:parse_term(Tokens),
+        [Term | parse_terms(File, Rest, NextLine)]
+    else
+        {eof, _} -> [];
+        Failure ->
+            {Where, Module, Problem} = element(2, Failure),
+            clause_command:fail("~ts:~w: ~ts", [File, Where, Module:format_error(Problem)])
+    end.
+
+-spec text(binary()) -> {FirstLine :: pos_integer(), {ok | error, string()}}.
+text(Bytes) ->
+    {FirstLine, Source} = skip_shebang(with_plain_line_ends(without_byte_order_mark(Bytes))),
+    {FirstLine, decode(Source)}.
 
 -spec format_error(not_utf8) -> string().
 format_error(not_utf8) ->
@@ -55,17 +92,18 @@ decode(Source) ->
         Text -> {ok, Text}
     end.
 
--spec preprocess(file:filename(), pos_integer(), string()) -> {[form()], [atom()]}.
-preprocess(File, FirstLine, Text) ->
-    {ok, {Features, IsReservedWord}} = erl_features:init_parse_state([], fun erl_scan:f_reserved_word/1),
+-spec preprocess(file:filename(), pos_integer(), string(), [compile:option()]) -> {[form()], [atom()]}.
+preprocess(File, FirstLine, Text, Options) ->
+    {ok, {Features, IsReservedWord}} = erl_features:init_parse_state(Options, fun erl_scan:f_reserved_word/1),
     Module = default_module(File),
+    Macros = [Name || {d, Name} <- Options] ++ [{Name, Value} || {d, Name, Value} <- Options],
     Device = spawn_link(fun() -> serve(Text) end),
     {ok, Forms, Extra} =
         epp:parse_file(File, [{fd, Device},
                               {location, {FirstLine, 1}},
-                              {includes, [".", filename:dirname(File)]},
+                              {includes, [".", filename:dirname(File) | [Folder || {i, Folder} <- Options]]},
                               {macros, [{'MODULE', Module, redefine},
-                                        {'MODULE_STRING', atom_to_list(Module), redefine}]},
+                                        {'MODULE_STRING', atom_to_list(Module), redefine} | Macros]},
                               {features, Features},
                               {reserved_word_fun, IsReservedWord},
                               extra]),

@@ -7,16 +7,15 @@
 #include "builtins/builtins.hpp"
 #include "core/boot/boot.hpp"
 #include "core/scheduler/clock.hpp"
-#include "posix/embedded_library.hpp"
 
 extern "C" char **environ;  // NOLINT(*-redundant-declaration): wasi-libc declares it only for GNU.
 
 namespace clause {
 
-int PosixHost::run(int argument_count, char **arguments) {
+int PosixHost::run(int argument_count, char **arguments, std::span<const std::uint8_t> library) {
     BootSettings settings;
     if (argument_count > 0) settings.arguments.assign(arguments + 1, arguments + argument_count);
-    settings.library = Archive::open(embedded_library());
+    settings.library = Archive::open(library);
     register_all_builtins();
     if (const std::optional<int> status = boot(settings)) return *status;
     return run_until_halt();

@@ -10,7 +10,7 @@ namespace clause {
 class PosixHost : public PosixFiles {
   public:
     /// Boots the system and runs it until it halts. Gives the exit status.
-    int run(int argument_count, char **arguments);
+    int run(int argument_count, char **arguments, std::span<const std::uint8_t> library);
 
     std::int64_t monotonic_nanoseconds() override;
     std::int64_t system_nanoseconds() override;

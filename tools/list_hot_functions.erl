@@ -1,6 +1,6 @@
-%% Writes builtins/build/hot_functions.txt, from the calls that some typical work makes:
+%% Writes builtins/clause_linker/hot_functions.txt, from the calls that some typical work makes:
 %%
-%%     ./dev run --tier=counting tools/list_hot_functions.erl > builtins/build/hot_functions.txt
+%%     ./dev run --tier=counting tools/list_hot_functions.erl > builtins/clause_linker/hot_functions.txt
 -module(list_hot_functions).
 -behaviour(gen_server).
 -export([main/1, init/1, handle_call/3, handle_cast/2]).

@@ -28,6 +28,8 @@
 -define(RARELY_COMPILING, "beam_disasm beam_doc beam_listing beam_ssa_check beam_ssa_lint beam_ssa_pp cerl_inline
     core_lint core_parse core_pp core_scan rec_env sys_core_fold_lists sys_core_inline sys_core_prepare
     sys_coverage sys_pre_attributes").
+-define(FOR_PROJECTS, "clause_application clause_archive clause_build clause_bundle clause_command clause_linker
+    clause_make clause_project").
 -define(WITH_KERNEL, "prim_net prim_socket socket_registry").
 %% A block is unpacked at once. Larger ones compress better, which suits packs that are read from end to end.
 -define(BLOCK_BYTES, 200_000).
@@ -64,7 +66,8 @@ main([Archive | Outputs]) ->
     Places = maps:from_list([{list_to_binary(Module ++ ".beam"), Pack}
                              || {Pack, Modules} <- [{boot, ?BOOT}, {common, ?COMMON}, {frequent, ?FREQUENT},
                                                     {language, ?LANGUAGE}, {compiler, ?WITH_COMPILER},
-                                                    {others, ?RARELY_COMPILING}, {kernel, ?WITH_KERNEL}],
+                                                    {others, ?RARELY_COMPILING}, {kernel, ?WITH_KERNEL},
+                                                    {others, ?FOR_PROJECTS}],
                                 Module <- string:lexemes(Modules, " \n")]),
     ByPack = maps:groups_from_list(fun({Path, _}) -> pack_of(Path, Places, Names) end, read_archive(Archive)),
     {Entries, [Boot | Others]} = lists:unzip([pack(Name, maps:get(Name, ByPack)) || Name <- Names]),

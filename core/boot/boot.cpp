@@ -25,7 +25,11 @@ constexpr std::size_t kScriptHeaderBytes = 8192;
 
 constexpr std::string_view kVersion = "Clause 0.1.0 (Erlang/OTP 29)\n";
 constexpr std::string_view kUsage = R"(Usage: clause [FLAG...] FILE [ARG...]   run a program, as escript does
+       clause [FLAG...] APP [ARG...]    run a project directory, an application or a module
        clause [FLAG...]                 start the system, as erl does
+       clause compile [OPTION...] FILE...   compile, as erlc does
+       clause test [PROJECT] [MODULE...]    run a project's EUnit tests
+       clause build APP [-o FILE]           make one file of it; see clause build --help
 
 FILE is Erlang source, a .beam file or an escript; "-" reads it from standard input.
 It starts at main/1, which gets the ARGs, or else at main/0 or start/0.
@@ -68,12 +72,18 @@ CommandLine read_command_line(const Words &arguments) {
         line.add(split_words(get_environment(name).value_or("")));
     };
     add_variable("ERL_AFLAGS");
-    line.add(arguments);
+    std::string program;
+    if (read_regular_file(std::string(kLibraryRoot) + "/bin/program", program) == HostError::none) {
+        line.add_built(program, arguments);
+    } else {
+        line.add(arguments);
+    }
     add_variable("ERL_FLAGS");
     add_variable("ERL_ZFLAGS");
     // A script that cannot be read is reported by the code that runs it.
     std::string header;
-    if (line.script && read_regular_file(*line.script, header, kScriptHeaderBytes) == HostError::none) {
+    if (line.script && !line.is_built &&
+        read_regular_file(*line.script, header, kScriptHeaderBytes) == HostError::none) {
         line.add(emulator_words_of_script(header));
     }
     return line;
@@ -139,6 +149,8 @@ void spawn_first_processes(const CommandLine &line) {
 }  // namespace
 
 std::optional<int> boot(const BootSettings &settings) {
+    if (!mount_library(settings.library))
+        return complain("the library archive is damaged", kInternalErrorStatus);
     const CommandLine line = read_command_line(settings.arguments);
     if (!line.error.empty()) return complain(line.error + "\nTry 'clause --help'.", kUsageStatus);
     if (line.request != CommandLine::Request::run) {
@@ -153,8 +165,6 @@ std::optional<int> boot(const BootSettings &settings) {
     set_tier(line.tier, settings.installer);
     refill_memory_reserve();
 
-    if (!mount_library(settings.library))
-        return complain("the library archive is damaged", kInternalErrorStatus);
     if (const std::string error = preload_modules(); !error.empty())
         return complain(error, kInternalErrorStatus);
     handle_default_signals();

@@ -107,12 +107,30 @@ void CommandLine::add(Words words) {
     if (!flags_.empty() && flags_.back() != "--") flags_.emplace_back("--");
 }
 
+void CommandLine::add_built(std::string name, Words words) {
+    is_built = true;
+    script = std::move(name);
+    script_arguments_ = std::move(words);
+    emulator.interrupt = Interrupt::ends_program;
+}
+
 bool CommandLine::is_script(std::string_view word) const {
     if (script || values_ == Values::all) return false;
     if (word == "-") return true;
     if (word.starts_with('-') || word.starts_with('+')) return false;
     return values_ == Values::none || word.ends_with(".erl") || word.ends_with(".beam") ||
-           word.ends_with(".escript");
+           word.ends_with(".escript") || names_program(word);
+}
+
+/// As the last word of "-pa ebin shop" does, if there is no directory of that name.
+bool CommandLine::names_program(std::string_view word) const {
+    const auto exists = [](const std::string &path) {
+        const Location location = locate(path);
+        FileStatus status{};
+        return location.files->status(location.path.c_str(), Links::follow, status) == HostError::none;
+    };
+    return !flags_.back().starts_with('-') && !word.contains('/') && !exists(std::string(word)) &&
+           !exists(std::string(word) + ".config");
 }
 
 void CommandLine::read_flag(std::string flag) {
@@ -254,7 +272,9 @@ Words CommandLine::init_arguments() const {
     }
     append(arguments, flags_);
     if (script) {
-        append(arguments, {"-s", "clause_script", "start", "-extra", *script});
+        append(arguments, is_built ? Words{"-s", "clause_application", "start_built"}
+                                   : Words{"-s", "clause_script", "start"});
+        append(arguments, {"-extra", *script});
         append(arguments, script_arguments_);
     } else if (!final_call_.empty()) {
         // init would take a bare "--" for the end of the call.

@@ -29,6 +29,9 @@ class CommandLine {
     /// Takes in one source of flags. A flag's values and -extra end with their source.
     void add(Words words);
 
+    /// For a program that `clause build` has made: all of `words` are its own arguments.
+    void add_built(std::string name, Words words);
+
     /// What init:boot/1 is given after the flags that say where OTP is.
     Words init_arguments() const;
 
@@ -41,6 +44,7 @@ class CommandLine {
     int schedulers_online = 0;
     std::vector<EnvironmentVariable> environment;
     std::optional<std::string> script;
+    bool is_built = false;
 
   private:
     /// Which of the words after a flag are its values. The first word that is not is the script.
@@ -55,6 +59,7 @@ class CommandLine {
     std::string take_word();
     void take_rest(Words &destination);
     bool is_script(std::string_view word) const;
+    bool names_program(std::string_view word) const;
     void fail(std::string message);
 
     Words unread_;  ///< The next word is the last.

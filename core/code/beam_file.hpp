@@ -25,8 +25,8 @@ class BeamFile {
     /// Of the chunks that bear on what the code does, as beam_lib:md5/1 gives it.
     std::array<std::uint8_t, 16> md5() const;
 
-    /// The modules of Clause's library end in a chunk Seal: their MD5, and a CRC-32 of the chunks before. Loading
-    /// takes the MD5 from there, and leaves checking a function's operands to its first call.
+    /// The modules of Clause's library end in a chunk Seal: their MD5, and a CRC-32 of the chunks before.
+    /// Loading takes the MD5 from there, and leaves checking a function's operands to its first call.
     bool is_sealed() const { return !sealed_md5_.empty(); }
 
   private:

@@ -21,12 +21,15 @@ constexpr auto kSkippedOperands = [] {
     using enum BeamOpcode;
     std::array<std::int8_t, 256> counts{};
     for (std::size_t opcode = 0; opcode < counts.size(); ++opcode)
-        counts[opcode] = kOperandKinds[opcode] == nullptr ? -1 : std::string_view(kOperandKinds[opcode]).size();
-    for (const BeamOpcode opcode : {label, func_info, int_code_end, on_load, nif_start}) counts[std::size_t(opcode)] = -1;
+        counts[opcode] =
+            kOperandKinds[opcode] == nullptr ? -1 : std::string_view(kOperandKinds[opcode]).size();
+    for (const BeamOpcode opcode : {label, func_info, int_code_end, on_load, nif_start})
+        counts[std::size_t(opcode)] = -1;
     return counts;
 }();
 
-/// Gives what follows `count` operands, or null if one is long, or too near the end to be read without checks.
+/// Gives what follows `count` operands, or null if one is long, or too near the end to be read without
+/// checks.
 const std::uint8_t *skip_operands(const std::uint8_t *next, const std::uint8_t *end, std::uint32_t count) {
     constexpr std::uint8_t kTwoBytes = 0x08;
     constexpr std::uint8_t kLong = 0x18;
@@ -196,7 +199,8 @@ bool InstructionReader::fits(char kind, const Operand &operand) const {
             return operand.kind == label;
         case 'l':
             return operand.kind == label && operand.value != 0;
-        // While the code is being scanned its functions are not yet known; the scan and the decoder check these.
+        // While the code is being scanned its functions are not yet known; the scan and the decoder check
+        // these.
         case 'e':
             return operand.kind == label;
         case 'i':

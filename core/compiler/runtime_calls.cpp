@@ -103,6 +103,7 @@ Word read_exactly(const std::uint8_t *bytes, Word position, std::uint32_t count)
 
 // These are constants to the linker, so that they can be read from a runtime that is not running.
 const AnyFunction kRuntimeFunctions[] = {
+    reinterpret_cast<AnyFunction>(enter_unlinked),
     reinterpret_cast<AnyFunction>(runtime_calls::leave),
     reinterpret_cast<AnyFunction>(runtime_calls::fail_call),
     reinterpret_cast<AnyFunction>(runtime_calls::pause_at_entry),
@@ -111,7 +112,6 @@ const AnyFunction kRuntimeFunctions[] = {
     reinterpret_cast<AnyFunction>(runtime_calls::box_float),
     reinterpret_cast<AnyFunction>(runtime_calls::convert_to_float),
     reinterpret_cast<AnyFunction>(runtime_calls::start_match),
-    reinterpret_cast<AnyFunction>(enter_unlinked),
     reinterpret_cast<AnyFunction>(self_of),
     reinterpret_cast<AnyFunction>(map_find),
     reinterpret_cast<AnyFunction>(helpers::find_and_hint),

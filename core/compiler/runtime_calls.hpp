@@ -12,7 +12,7 @@ namespace clause {
 
 using AnyFunction = void (*)();
 
-/// All that wasm code calls by name.
+/// All that wasm code calls by name. The first is enter_unlinked.
 std::span<const AnyFunction> runtime_functions();
 extern const AnyFunction kRuntimeFunctions[];  // NOLINT(*-dynamic-static-initializers)
 

@@ -7,6 +7,9 @@ import { nodePlatform } from "./platform.js";
 /** What a shell reports when the native program aborts. */
 const ABORTED = 134;
 
+// `clause build` reads them.
+process.env["CLAUSE_RUNTIMES"] ??= `${import.meta.dirname}/../../runtime`;
+
 try {
   const runtime = await Runtime.start(await readAssets(), nodePlatform(), process.argv.slice(2));
   process.exit(await runtime.exited);

@@ -2,7 +2,7 @@
 // build`.
 #include <cstdio>
 
-#include "builtins/build/builder.hpp"
+#include "builtins/clause_linker/builder.hpp"
 #include "builtins/builtins.hpp"
 #include "core/host/host.hpp"
 

@@ -3,13 +3,10 @@
 #include "core/compiler/runtime_calls.hpp"
 #include "core/image/description.hpp"
 #include "core/image/format.hpp"
-#include "posix/embedded_library.hpp"
 
 namespace clause {
 
 extern "C" constinit const RuntimeDescription<const void *> clause_description{
     .machine = &machine, .image = &attached_image, .functions = kRuntimeFunctions};
-
-std::span<const std::uint8_t> embedded_library() { return attached_image.archive.items(); }
 
 }  // namespace clause

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "core/host/zone_rule.hpp"
+#include "core/image/format.hpp"
 #include "wasm_glue/wasi/polling_host.hpp"
 
 namespace clause {
@@ -84,7 +85,8 @@ Host &host() { return wasi_host(); }
 int main(int argument_count, char **arguments) {
     // A WASI program is told no current directory. It stays at "/" unless PWD names one that it can reach.
     if (const char *directory = std::getenv("PWD")) clause::host().change_directory(directory);
-    const int status = clause::wasi_host().run(argument_count, arguments);
+    const int status =
+        clause::wasi_host().run(argument_count, arguments, clause::attached_image.archive.items());
     if (status != 0) clause::wasi_host().explain_failure();
     return status;
 }

@@ -4,8 +4,8 @@
 
 #include <unordered_map>
 
-#include "builtins/build/selection.hpp"
-#include "builtins/build/wasm_appender.hpp"
+#include "builtins/clause_linker/selection.hpp"
+#include "builtins/clause_linker/wasm_appender.hpp"
 #include "core/compiler/linkage.hpp"
 #include "core/image/description.hpp"
 #include "core/image/format.hpp"

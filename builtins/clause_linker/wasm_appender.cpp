@@ -1,4 +1,4 @@
-#include "builtins/build/wasm_appender.hpp"
+#include "builtins/clause_linker/wasm_appender.hpp"
 
 #include <algorithm>
 

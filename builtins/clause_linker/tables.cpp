@@ -1,6 +1,6 @@
 // The builtin behind `clause build`.
-#include "builtins/build/builder.hpp"
 #include "builtins/builtins.hpp"
+#include "builtins/clause_linker/builder.hpp"
 #include "core/builtin/builtin.hpp"
 
 namespace clause {
@@ -17,15 +17,15 @@ Result link_wasm(Heap &heap, Bytes runtime, Bytes archive, Term own_modules) {
     return heap.tuple("error"_atom, TRY(make_binary(heap, program.error())));
 }
 
-BuiltinTable build_builtins() {
+BuiltinTable linker_builtins() {
     static constexpr BuiltinEntry kEntries[] = {nif<link_wasm>("clause_linker", "link_wasm")};
     return kEntries;
 }
 
 }  // namespace
 
-BuiltinFamilies build_families() {
-    static constexpr BuiltinTable (*kFamilies[])() = {build_builtins};
+BuiltinFamilies clause_linker_families() {
+    static constexpr BuiltinTable (*kFamilies[])() = {linker_builtins};
     return kFamilies;
 }
 

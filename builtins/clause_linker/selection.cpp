@@ -1,4 +1,4 @@
-#include "builtins/build/selection.hpp"
+#include "builtins/clause_linker/selection.hpp"
 
 #include <algorithm>
 #include <charconv>

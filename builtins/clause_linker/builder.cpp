@@ -1,8 +1,8 @@
-#include "builtins/build/builder.hpp"
+#include "builtins/clause_linker/builder.hpp"
 
 #include <algorithm>
 
-#include "builtins/build/image_linkage.hpp"
+#include "builtins/clause_linker/image_linkage.hpp"
 
 namespace clause {
 namespace {

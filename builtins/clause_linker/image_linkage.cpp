@@ -1,4 +1,4 @@
-#include "builtins/build/image_linkage.hpp"
+#include "builtins/clause_linker/image_linkage.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -99,7 +99,7 @@ void ImageLinkage::begin_entry(Code &code, const DecodedFunction &decoded) {
         .i32(index_in_module(*decoded.function))
         .memory(i32_store, image_address_ + offsetof(Image, wanted_function));
     for (std::uint32_t index = 0; index < FunctionCompiler::kParameters; ++index) code.get({index});
-    code.call(runtime_function(reinterpret_cast<AnyFunction>(enter_unlinked), {}), true).end();
+    code.call(callees_.front(), true).end();
 }
 
 void ImageLinkage::push(Code &code, const DecodedFunction & /*decoded*/, Symbol symbol) {

@@ -1,0 +1,87 @@
+%% What the command line means if its first word is no file: a command, a project, an application or a module.
+-module(clause_command).
+-export([run/2, quietly/1, fail/2, check/3, replace_file/3]).
+
+%% Returns if the program is to stay up; `unknown` if there is nothing by that name.
+-spec run(string(), [string()]) -> ok | unknown.
+run("compile", Arguments) ->
+    {ok, Directory} = file:get_cwd(),
+    Output = group_leader(),
+    %% erl_compile writes dependencies to the device that it finds under this key.
+    case quietly(fun() -> put(standard_io, Output), erl_compile:compile(without_paths(Arguments), Directory) end) of
+        ok -> halt(0);
+        {error, Message} -> io:put_chars(standard_error, Message), halt(1);
+        {crash, Crash} -> fail("the compiler crashed: ~tp", [Crash])
+    end;
+run("test", []) ->
+    test(".", []);
+run("test", [Directory | Modules]) ->
+    case filelib:is_dir(Directory) of
+        true -> test(Directory, Modules);
+        false -> test(".", [Directory | Modules])
+    end;
+run("build", Arguments) ->
+    quietly(fun() -> clause_build:main(Arguments) end),
+    halt(0);
+run(Name, Arguments) ->
+    case filelib:is_dir(Name) of
+        true -> clause_application:run(prepare(Name, run), Arguments);
+        false -> clause_application:run_named(Name, Arguments)
+    end.
+
+%% erlc acts on these two itself.
+-spec without_paths([string()]) -> [string()].
+without_paths(["-pa", Folder | Rest]) -> _ = code:add_patha(Folder), without_paths(Rest);
+without_paths(["-pz", Folder | Rest]) -> _ = code:add_pathz(Folder), without_paths(Rest);
+without_paths([Word | Rest]) -> [Word | without_paths(Rest)];
+without_paths([]) -> [].
+
+-spec prepare(file:filename(), clause_project:profile()) -> clause_project:project().
+prepare(Directory, Profile) ->
+    quietly(fun() -> clause_project:prepare(Directory, Profile) end).
+
+-spec test(file:filename(), [string()]) -> no_return().
+test(Directory, Chosen) ->
+    #{applications := Applications} = Project = prepare(Directory, test),
+    clause_application:configure(Project),
+    All = [Module || #{name := Name, is_own := true} <- Applications, Module <- clause_application:modules(Name)],
+    %% EUnit runs the tests in NAME_tests together with those of NAME.
+    Implied = [list_to_atom(atom_to_list(Module) ++ "_tests") || Module <- All],
+    check("enter", Directory, file:set_cwd(Directory)),
+    Outcome = eunit:test(case Chosen of [] -> All -- Implied; _ -> lists:map(fun list_to_atom/1, Chosen) end),
+    halt(if Outcome =:= ok -> 0; true -> 1 end).
+
+%% In a process of its own, whose output goes to standard error: standard output is for the program.
+-spec quietly(fun(() -> Result)) -> Result.
+quietly(Work) ->
+    Run = fun() -> group_leader(whereis(standard_error), self()), exit({done, Work()}) end,
+    {Pid, Monitor} = spawn_monitor(Run),
+    receive
+        {'DOWN', Monitor, process, Pid, {done, Result}} -> Result;
+        {'DOWN', Monitor, process, Pid, Reason} -> fail("~tp", [Reason])
+    end.
+
+-spec fail(io:format(), [term()]) -> no_return().
+fail(Format, Arguments) ->
+    try
+        io:format(standard_error, "clause: " ++ Format ++ "~n", Arguments)
+    after
+        halt(1)
+    end.
+
+-spec check(Verb :: string(), file:filename(), ok | {ok, Value} | {error, term()}) -> ok | Value.
+check(_, _, ok) -> ok;
+check(_, _, {ok, Value}) -> Value;
+check(Verb, File, {error, Reason}) -> fail("cannot ~s ~ts: ~ts", [Verb, File, file:format_error(Reason)]).
+
+%% Whoever reads the file finds the old one or all of the new. `Finish` may change it before it gets its name.
+-spec replace_file(file:filename(), iodata(), fun((file:filename()) -> ok | {error, term()})) -> ok.
+replace_file(File, Contents, Finish) ->
+    Partial = lists:concat([File, ".", os:getpid(), ".", os:system_time(), ".partial"]),
+    Outcome = maybe
+                  ok ?= file:write_file(Partial, Contents),
+                  ok ?= Finish(Partial),
+                  file:rename(Partial, File)
+              end,
+    Outcome =:= ok orelse file:delete(Partial),
+    check("write", File, Outcome).
