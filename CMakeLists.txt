@@ -21,8 +21,7 @@ list(FILTER runtime_sources EXCLUDE REGEX "/builtins/(clause_linker|crypto|re|zs
 add_library(clause_runtime STATIC ${runtime_sources})
 target_link_libraries(clause_runtime PUBLIC clause_flags zlib pcre2 md5 fast_float xxhash)
 if(NOT CLAUSE_DEBUG)
-    clause_find_sources(hot_sources core/interpreter core/memory)
-    set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
+    include(cmake/optimisation.cmake)
 endif()
 
 include(cmake/extensions.cmake)

@@ -49,7 +49,8 @@ Result compile_before_re_arrives(Process &process, Term source, Term options) {
 
 void expect_extensions() {
     extensions = new std::deque<Extension>;
-    for (const std::string_view name : {"crypto", "re", "zstd"}) extensions->emplace_back(name);
+    for (const std::string_view name : {"clause_linker", "crypto", "re", "zstd"})
+        extensions->emplace_back(name);
     Gate<extension_for, "nofile", 2>::put_before("erts_internal"_atom, "prepare_loading"_atom);
     static constexpr BuiltinEntry kCompile = bif<compile_before_re_arrives>("re", "compile");
     replace_builtin(kCompile);

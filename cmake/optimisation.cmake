@@ -1,0 +1,18 @@
+# How hard each part of the runtime is optimised. In wasm every byte is downloaded, or compiled at each start.
+
+# clause_optimise(FLAG PATTERN...): for the sources of clause_runtime whose paths match. The last call counts.
+function(clause_optimise flag)
+    list(JOIN ARGN "|" pattern)
+    get_property(sources TARGET clause_runtime PROPERTY SOURCES)
+    list(FILTER sources INCLUDE REGEX "/(${pattern})")
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS ${flag})
+endfunction()
+
+clause_optimise(-O3 core/interpreter/ core/memory/)
+if(NOT CLAUSE_TARGET STREQUAL "native")
+    clause_optimise(-Os core/code/ core/compiler/ core/interpreter/emit core/port/ builtins/asn1/
+        builtins/io/ builtins/port/ builtins/zlib/)
+    clause_optimise(-Oz core/boot/ core/host/ core/library/ core/term/print builtins/system/
+        "builtins/code/(loading|module_info|purging|records)" "builtins/ets/(info|match_compiler|trace_forms)"
+        "builtins/io/(os|terminal|terminfo|ram_file|file_paths)" "builtins/process/(control|flags|identity|info|options)")
+endif()
