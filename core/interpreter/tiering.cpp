@@ -15,8 +15,10 @@
 namespace clause {
 namespace {
 
-constexpr std::uint32_t kWarm = 50;
+constexpr std::uint32_t kWarm = 200;
 constexpr std::uint32_t kHot = 1000;
+/// A callee that has been used this often is compiled with its caller, which can then call it directly.
+constexpr std::uint32_t kWorthCalling = 50;
 /// Each wasm instance costs the engine memory, so the more there are, the hotter code must be to get another.
 constexpr std::uint32_t kUnitsPerStep = 64;
 
@@ -30,7 +32,7 @@ struct Tiering {
 };
 [[clang::no_destroy]] constinit Tiering tiering;
 
-/// Adds the functions that `root` calls directly, if they have run, and so on.
+/// Adds the functions that `root` calls directly, if they have run often enough, and so on.
 void add_with_callees(Unit &unit, Function &root) {
     std::vector<Function *> pending{&root};
     while (!pending.empty() && !unit.is_full()) {
@@ -40,7 +42,8 @@ void add_with_callees(Unit &unit, Function &root) {
         for (const Instruction &instruction : decoded->instructions) {
             const Callable *callee = instruction.callee;
             if (callee != nullptr && callee->role == Callable::Role::function &&
-                callee->target->entry.load() != nullptr) {
+                callee->target->entry.load() != nullptr &&
+                callee->target->decoded->heat.load() >= kWorthCalling) {
                 pending.push_back(callee->target);
             }
         }
