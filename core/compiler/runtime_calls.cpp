@@ -30,7 +30,8 @@ Term go_on_at(const Op *pc) {
 
 }  // namespace
 
-Term call_unlinked(Term *stack, Term x0, Term x1, Term x2, Term x3) {
+// The sanitizer would look for a signature in front of machine code.
+[[clang::no_sanitize("function")]] Term call_unlinked(Term *stack, Term x0, Term x1, Term x2, Term x3) {
     Callable &callee = *machine.callee;
     const Function *function = callee.target;
     if (function != nullptr && function->is_compiled()) {
