@@ -77,7 +77,9 @@ handle({{down, Channel}, _Monitor, process, Pid, Reason}, #state{requests = Requ
     Reason =:= shutdown orelse kill_descendants(Pid),
     case Reason of
         killed ->
-            emit(Channel, {raised, {exit, killed, [], ~"exception exit: killed"}}),
+            %% If init is taking the system down, the exit status is to be the outcome.
+            whereis(kernel_sup) =:= undefined orelse
+                emit(Channel, {raised, {exit, killed, [], ~"exception exit: killed"}}),
             State#state{requests = maps:remove(Channel, Requests)};
         _ ->
             %% Describing it takes memory and loads code, for which this process must not wait.

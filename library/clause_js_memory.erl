@@ -1,6 +1,6 @@
 %% Ends the processes that have filled an embedded system's memory. See wasm_glue/web/memory_limit.cpp.
 -module(clause_js_memory).
--export([start/0]).
+-export([start/0, adapt_io_request/2]).
 
 %% A process is large if it holds the limit divided by this.
 -define(LARGE_SHARE, 4).
@@ -8,10 +8,25 @@
 -spec start() -> ok.
 start() ->
     %% There will be no room for loading them.
-    ok = code:ensure_modules_loaded([ets, lists, maps, logger]),
+    ok = code:ensure_modules_loaded([ets, lists, maps, logger, clause_js_program]),
     {group_leader, Leader} = process_info(whereis(kernel_sup), group_leader),
     _ = spawn_opt(fun() -> loop(attach(Leader)) end, [{priority, max}]),
     ok.
+
+%% An I/O server formats for its clients, and so would be the one to die of a text that is too large. For the
+%% system's own servers the client does that. What it cannot format is left for the server to refuse.
+-spec adapt_io_request(pid(), term()) -> {false, term()}.
+adapt_io_request(Server, {put_chars, unicode, io_lib, Function, Arguments} = Request) ->
+    IsShared = Server =:= whereis(user) orelse Server =:= whereis(standard_error) orelse
+        clause_js_program:is_leader(Server),
+    try IsShared andalso unicode:characters_to_binary(apply(io_lib, Function, Arguments)) of
+        Text when is_binary(Text) -> {false, {put_chars, unicode, Text}};
+        _ -> {false, Request}
+    catch
+        error:_ -> {false, Request}
+    end;
+adapt_io_request(_Server, Request) ->
+    {false, Request}.
 
 -spec loop(pos_integer()) -> no_return().
 loop(Limit) ->

@@ -267,6 +267,12 @@ describe.each(THREADS)("on $thread", ({ worker }) => {
     expect(await vm.eval("persistent_term:get(k)")).toBe(1);
   });
 
+  test("a program that stops the system has its status", () =>
+    withInstance({ worker }, async (other) => {
+      expect((await other.run("main(_) -> init:stop(3), timer:sleep(infinity).")).exitCode).toBe(3);
+      expect(await other.exited).toBe(3);
+    }));
+
   test("starting can fail or be given up", async () => {
     await expect(startCollecting({ worker, flags: ["--nonsense"] })).rejects.toMatchObject({ exitCode: 2 });
     const stop = new AbortController();

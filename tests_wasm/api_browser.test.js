@@ -4,6 +4,7 @@ import { closeChromium, withPage } from "../tools/targets/chromium.js";
 import { inProject } from "../tools/targets/paths.js";
 import { startEchoServer } from "./support/echo_server.js";
 import { THREADS } from "./support/embedding.js";
+import { TIMEOUT } from "./support/harness.js";
 import { withSite } from "./support/site.js";
 
 afterAll(closeChromium);
@@ -107,6 +108,44 @@ describe.each(THREADS)("on $thread", ({ worker }) => {
       await start(second, mounted());
       expect(await evaluate(second, 'file:read_file("/data/d/late")')).toBe('{ok,<<"x">>}');
     }));
+});
+
+test("the shell edits, completes, recalls and restarts on xterm.js", () => {
+  const xterm = inProject("node_modules/@xterm/xterm/lib/xterm.mjs");
+  const intercept = async (path, response) =>
+    path === "/xterm.js" && response.setHeader("Content-Type", "text/javascript").end(await readFile(xterm));
+  return withTab({ intercept }, async (page) => {
+    await page.evaluate(async () => {
+      const terminal = (globalThis.terminal = new (await import("/xterm.js")).Terminal({
+        cols: 70,
+        rows: 40,
+      }));
+      globalThis.vm = await globalThis.api.Clause.start({ terminal, worker: true });
+    });
+    const screen = () =>
+      page.evaluate(() => {
+        const { active } = globalThis.terminal.buffer;
+        return Array.from({ length: active.length }, (_, row) =>
+          active.getLine(row).translateToString().trimEnd(),
+        );
+      });
+    for (const [keys, shown] of [
+      ["", /^1>$/m],
+      ["lists:rever\t", /lists:reverse\($/m],
+      ["[1, 3\x7f2]).\r", /^\[2,1\]\n2>/m],
+      ["\x1b[A", /^2> lists:reverse\(\[1, 2\]\)\.$/m],
+      ["\r", /^\[2,1\]\n3>/m],
+      ["io:columns().\r", /^{ok,70}$/m],
+      ["exit(self(), kill).\r", /exception exit: killed\n\d>$/m],
+      ["\x07", /User switch command/],
+    ]) {
+      await page.evaluate((typed) => globalThis.terminal.input(typed), keys);
+      const shows = async () => (await screen()).join("\n");
+      for (const end = Date.now() + TIMEOUT; Date.now() < end && !shown.test(await shows());)
+        await page.waitForTimeout(20);
+      expect(await shows()).toMatch(shown);
+    }
+  });
 });
 
 test("a full store is an ordinary error, until there is room again", () =>

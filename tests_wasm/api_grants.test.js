@@ -144,6 +144,7 @@ describe("the memory limit", () => {
       one_binary() -> binary:copy(~"x", 1 bsl 30).
       table() -> table(ets:new(t, []), 0).
       table(T, N) -> ets:insert(T, {N, N}), table(T, N + 1).
+      text() -> io:format("~*c", [20000000, $x]).
       mail() -> self() ! {mail, self()}, mail().
       fork() -> spawn(fun fork/0), fork().
       processes() -> spawn(timer, sleep, [infinity]), hog:processes().`);
@@ -159,6 +160,7 @@ describe("the memory limit", () => {
     ["one_binary"],
     ["table"],
     ["mail"],
+    ["text"],
     ["processes"],
     ["fork"],
   ])("ends only a process that fills it with %s", async (...[name, ...args]) => {

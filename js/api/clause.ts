@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 // The API. Each platform's index.ts derives `Clause` from this class, and so gives it its `start`.
 import type { Data, Launcher } from "../instance/protocol.js";
 import { atom, type Pid, type Term, type Value } from "../terms/values.js";
@@ -30,7 +31,7 @@ export interface Server {
   /** gen_server:call, which waits for as long as the time limit allows. */
   call<Reply = Term>(request: Value, options?: CallOptions): Promise<Reply>;
   /** gen_server:cast. It keeps its place among other casts and sends. */
-  cast(request: Value, options?: CallOptions): Promise<void>;
+  cast(request: Value): Promise<void>;
 }
 
 const SENDER = atom("sender");
@@ -140,8 +141,8 @@ export abstract class ClauseBase {
   }
 
   /** Messages arrive in the order of these calls. Rejects with `badarg` for a name that is not registered. */
-  send(to: Destination, message: Value, options: CallOptions = {}): Promise<void> {
-    return this.#inOrder("clause_js", "send", [destinationTerm(to), message], options);
+  send(to: Destination, message: Value): Promise<void> {
+    return this.#inOrder("clause_js", "send", [destinationTerm(to), message]);
   }
 
   /** Starts a process that JavaScript drives, by which it receives messages. */
@@ -154,7 +155,7 @@ export abstract class ClauseBase {
     const name = destinationTerm(server);
     return {
       call: (request, options) => this.call("gen_server", "call", [name, request, atom("infinity")], options),
-      cast: (request, options) => this.#inOrder("gen_server", "cast", [name, request], options),
+      cast: (request) => this.#inOrder("gen_server", "cast", [name, request]),
     };
   }
 
@@ -182,13 +183,16 @@ export abstract class ClauseBase {
     return this.#connection.dispose();
   }
 
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.dispose();
+  }
+
   #configure(name: string, args: Value[]): Promise<Term> {
     return this.#connection.request("clause_js_native", name, args, { timeLimit: Infinity });
   }
 
-  async #inOrder(module: string, name: string, args: Value[], { signal }: CallOptions = {}): Promise<void> {
-    // Stopping the request would kill the sender, and with it the messages of others.
-    signal?.throwIfAborted();
+  /** It never waits, so it needs no limits; stopping it would kill the sender with the messages of others. */
+  async #inOrder(module: string, name: string, args: Value[]): Promise<void> {
     await this.#connection.request(module, name, args, { process: SENDER, timeLimit: Infinity });
   }
 }

@@ -4,7 +4,7 @@ import { textOutput } from "../runtime/text_output.js";
 import { atom, charlist, type Tuple, tuple, type Value } from "../terms/values.js";
 import { load } from "./code.js";
 import type { Connection } from "./connection.js";
-import { type Diagnostic, type ErlangError, ExitError, toErlangError } from "./errors.js";
+import { type Diagnostic, ErlangError, ExitError, toErlangError } from "./errors.js";
 import { withinLimits } from "./limits.js";
 import type { RunOptions } from "./options.js";
 import { callbackSink, InputReader, type TextSink } from "./streams.js";
@@ -32,6 +32,7 @@ export interface Outputs {
 
 type Ending = Omit<RunResult, "warnings">;
 
+const FAILURE_STATUS = 127;
 const [OUTPUT, READ] = [atom("output"), atom("read")];
 
 function entryTerm(entry: EntryPoint, args: readonly string[] = []): Value {
@@ -51,23 +52,29 @@ async function execute(
   const input = new InputReader(options.stdin);
   const sink = options.stdout ? callbackSink(options.stdout) : outputs.stdout;
   const output = textOutput((text) => sink.write(text));
-  const onEvent = ([kind, first, second]: Tuple) => {
-    if (kind === OUTPUT) return output.write(first as Uint8Array);
-    if (kind === READ) return void input.read().then((chunk) => connection.answer(first, chunk));
-    const error = second === undefined ? undefined : toErlangError(second);
+  const end = (exitCode: number, error?: ErlangError) => {
     void output.flush();
     outputs.stdout.flush();
     if (error) outputs.stderr.write(`${error.message}\n`);
-    onEnd({ exitCode: first as number, ...(error && { error }) });
+    onEnd({ exitCode, ...(error && { error }) });
+  };
+  const onEvent = ([kind, first, second]: Tuple) => {
+    if (kind === OUTPUT) {
+      output.write(first as Uint8Array);
+      return;
+    }
+    if (kind === READ) return void input.read().then((chunk) => connection.answer(first, chunk));
+    end(first as number, second === undefined ? undefined : toErlangError(second));
   };
   const hasConsole = options.stdin !== undefined || options.stdout !== undefined;
   const args = [entryTerm(entry, options.args), hasConsole, options.keepAlive ?? false];
   try {
     await connection.request("clause_js_program", "run", args, { ...options, onEvent, strings: false });
   } catch (error) {
-    // The program has called init:stop.
-    if (error instanceof ExitError && error.exitCode !== undefined) onEnd({ exitCode: error.exitCode });
-    throw error;
+    // The program's leader has been killed, or the program has called init:stop.
+    if (error instanceof ErlangError) end(FAILURE_STATUS, error);
+    else if (error instanceof ExitError && error.exitCode !== undefined) end(error.exitCode);
+    else throw error;
   } finally {
     input.close();
   }

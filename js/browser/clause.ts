@@ -35,7 +35,7 @@ function startWorker(url: string | URL | undefined): WorkerLink {
           ? fail("ClauseError", message)
           : fail("AssetError", `Cannot load the Worker's script; ${WORKER_ADVICE}`),
       ),
-    terminate: () => Promise.resolve(worker.terminate()),
+    terminate: () => Promise.resolve().then(() => worker.terminate()),
   };
 }
 

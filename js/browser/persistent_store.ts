@@ -129,7 +129,7 @@ export class PersistentStore implements Store {
     }
     return new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
-      transaction.onabort = () => reject(transaction.error as Error);
+      transaction.onabort = () => reject(transaction.error ?? new HostError("EIO"));
     });
   }
 

@@ -22,7 +22,7 @@ export const databaseName = (store: string) => `clause-erlang:${store}`;
 export function resultOf<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error as Error);
+    request.onerror = () => reject(request.error ?? new Error("IndexedDB gave no reason"));
   });
 }
 

@@ -8,7 +8,7 @@ import { type Allowance, urlChecker } from "./allowance.js";
 export interface FetchDriverOptions {
   allow: Allowance;
   /** Whether a browser sends its cookies. By default it does not. */
-  credentials?: RequestCredentials;
+  credentials?: "omit" | "same-origin" | "include";
   /** In bytes; 64 MB by default. A longer body is the error `emsgsize`. */
   bodyLimit?: number;
 }

@@ -20,13 +20,13 @@ export function launchInWorker(worker: WorkerLink, settings: Settings, events: E
   };
   const failed = (name: string, message: string) => terminate(() => events.failed(name, message));
   const ended = (status: number) => terminate(() => events.ended(status));
-  const peer: Peer<WorkerEvents, WorkerCommands> = new Peer(worker, {
+  const peer: Peer<WorkerCommands> = new Peer(worker, {
     ...events,
     ended,
     failed,
     checkpoint: () => peer.call("caughtUp"),
     stopping: () => clearTimeout(patience),
-  });
+  } satisfies WorkerEvents);
   worker.onFailure(failed);
   peer.call("start", settings);
   return {

@@ -27,16 +27,17 @@ export interface Link {
 /** Copying a small buffer is quicker than handing it over. */
 const LEAST_TRANSFERRED = 1 << 14;
 
-export class Peer<Local extends object, Remote> {
+/** Sends calls of `Remote`, and makes those that come on `local`. */
+export class Peer<Remote> {
   readonly #link: Link;
   #batch: unknown[][] = [];
   #transfer: ArrayBuffer[] = [];
 
-  constructor(link: Link, local: Local) {
+  constructor(link: Link, local: WorkerCommands | WorkerEvents) {
     this.#link = link;
     link.listen((batch) => {
-      for (const [name, ...args] of batch as [keyof Local, ...unknown[]][])
-        (local[name] as (...args: unknown[]) => void)(...args);
+      for (const [name, ...args] of batch as [string, ...unknown[]][])
+        (Reflect.get(local, name) as (...args: unknown[]) => void)(...args);
     });
   }
 

@@ -52,7 +52,7 @@ export function serveInstance(host: Host, parent: Link): void {
   };
   const throttled: Host = { ...host, defer: (task) => throttle.pass(() => host.defer(task)) };
   let instance: Instance;
-  const peer: Peer<WorkerCommands, WorkerEvents> = new Peer(parent, {
+  const peer: Peer<WorkerEvents> = new Peer(parent, {
     start: (settings) => void (instance = new Instance(throttled, settings, events)),
     post: (address, payload) => instance.post(address, payload),
     input: (chunk) => instance.input(chunk),

@@ -20,6 +20,8 @@ import {
 const SHORT_TEXT = 24;
 const HEX_BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+/** Atoms and keys recur, and a string that has been used before is quicker to look up. By hash. */
+const recentTexts = new Array<string>(1024).fill("");
 const identities = new InternTable<Opaque>();
 
 /** Stands for a term whose parts are yet to be read. */
@@ -27,7 +29,7 @@ const OPENED = Symbol();
 
 interface Frame {
   parts: Term[];
-  count: number;
+  filled: number;
   hasKeys: boolean;
   finish: (parts: Term[]) => Term;
 }
@@ -82,11 +84,13 @@ class Decoder {
     const frames = this.#frames;
     let term = this.#read(false);
     for (let frame; (frame = frames.at(-1));) {
-      const { parts, count, hasKeys } = frame;
-      if (term !== OPENED) parts.push(term);
-      while (parts.length < count && (term = this.#read(hasKeys && parts.length % 2 === 0)) !== OPENED)
-        parts.push(term);
-      if (parts.length < count) continue;
+      const { parts, hasKeys } = frame;
+      let { filled } = frame;
+      if (term !== OPENED) parts[filled++] = term;
+      while (filled < parts.length && (term = this.#read(hasKeys && filled % 2 === 0)) !== OPENED)
+        parts[filled++] = term;
+      frame.filled = filled;
+      if (filled < parts.length) continue;
       frames.pop();
       term = frame.finish(parts);
     }
@@ -141,7 +145,8 @@ class Decoder {
   }
 
   #open(count: number, finish: Frame["finish"], hasKeys = false): typeof OPENED {
-    this.#frames.push({ parts: [], count, hasKeys, finish });
+    if (count > this.#bytes.length - this.#position) malformed();
+    this.#frames.push({ parts: new Array<Term>(count), filled: 0, hasKeys, finish });
     return OPENED;
   }
 
@@ -228,12 +233,21 @@ class Decoder {
   /** Throws unless the bytes are UTF-8. */
   #text(size: number): string {
     const start = this.#skip(size);
-    let text = "";
-    if (size < SHORT_TEXT) {
-      for (let code; text.length < size && (code = this.#view.getUint8(start + text.length)) < 0x80;)
-        text += String.fromCharCode(code);
+    if (size >= SHORT_TEXT) return utf8.decode(this.#bytes.subarray(start, start + size));
+    const view = this.#view;
+    let hash = size;
+    for (let index = 0; index < size; index++) {
+      const code = view.getUint8(start + index);
+      if (code >= 0x80) return utf8.decode(this.#bytes.subarray(start, start + size));
+      hash = (31 * hash + code) & (recentTexts.length - 1);
     }
-    return text.length === size ? text : utf8.decode(this.#bytes.subarray(start, start + size));
+    const recent = recentTexts[hash] ?? "";
+    let same = 0;
+    while (same < size && recent.charCodeAt(same) === view.getUint8(start + same)) same++;
+    if (same === size && recent.length === size) return recent;
+    let text = "";
+    while (text.length < size) text += String.fromCharCode(view.getUint8(start + text.length));
+    return (recentTexts[hash] = text);
   }
 
   #copy(size: number): Uint8Array {

@@ -150,7 +150,7 @@ export function text(term: Value): string {
     if (typeof part === "number") result += String.fromCodePoint(part);
     else if (typeof part === "string" || part instanceof Atom) result += part.toString();
     else if (part instanceof Uint8Array) result += utf8.decode(part);
-    else if (part instanceof ImproperList) pending.push(part.tail as Value, part.elements);
+    else if (part instanceof ImproperList) pending.push(part.tail, part.elements);
     else if (Array.isArray(part)) for (const element of part.toReversed()) pending.push(element as Value);
     else throw new TypeError("The term is not text");
   }

@@ -117,6 +117,11 @@ Term kill_runnable(Process &caller) {
     return Term::small(count);
 }
 
+/// In place of the function of `io` that adapts each request to its server.
+Result adapt_io_request(Context &context, Term server, Term request, Term /*may_convert*/) {
+    return context.tail_call("clause_js_memory"_atom, "adapt_io_request"_atom, {server, request});
+}
+
 }  // namespace
 
 /// Before boot.
@@ -128,6 +133,7 @@ Term kill_runnable(Process &caller) {
         nif<newest_holding>("clause_js_memory", "newest_holding"),
         nif<kill_at_once>("clause_js_memory", "kill"),
         nif<kill_runnable>("clause_js_memory", "kill_runnable"),
+        nif<adapt_io_request>("io", "bc_req"),
         nif<footprint>("clause_js_memory", "footprint"),
     };
     if (!register_builtins(kTable)) panic("two builtins have one name");
