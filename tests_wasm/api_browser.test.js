@@ -156,9 +156,7 @@ test("a full store is an ordinary error, until there is room again", () =>
     const store = (size) => `{ok, F} = file:open("/data/f", [write, raw]),
       {file:write(F, rand:bytes(${size})), file:sync(F)}`;
     expect(await evaluate(page, store(1 << 22))).toBe("{ok,{error,enospc}}");
-    expect(await evaluate(page, store(1 << 24))).toMatch(/^{{error,enospc},/);
-    // The browser takes a moment to see that the refused transaction has left nothing behind.
-    while ((await evaluate(page, store(100))) === "{ok,{error,enospc}}") await page.waitForTimeout(100);
+    expect(await evaluate(page, store(1 << 24))).toBe("{{error,enospc},ok}");
     expect(await evaluate(page, store(100))).toBe("{ok,ok}");
   }));
 

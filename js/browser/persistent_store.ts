@@ -7,6 +7,7 @@ import { BLOCK_BYTES, BLOCKS, blocksFrom, NODES, resultOf, ROOT, type StoredNode
 
 /** How long a change that nobody syncs waits for others. */
 const DELAY_MILLISECONDS = 100;
+const NO_NODE = -1;
 
 interface Change {
   /** Undefined if it has been removed. */
@@ -103,10 +104,17 @@ export class PersistentStore implements Store {
     if (changes.size === 0) return;
     this.#changes = new Map();
     try {
-      await this.#commit(changes);
+      await this.#commit((transaction) => {
+        for (const [number, change] of changes) this.#write(transaction, number, change);
+      });
     } catch (error) {
       this.#keep(changes);
-      throw new HostError((error as Error | null)?.name === "QuotaExceededError" ? "ENOSPC" : "EIO");
+      if ((error as Error).name !== "QuotaExceededError") throw new HostError("EIO");
+      // Chromium counts what it has refused against the quota until the next commit. It allows one that only deletes.
+      await this.#commit((transaction) => transaction.objectStore(NODES).delete(NO_NODE)).catch(
+        () => undefined,
+      );
+      throw new HostError("ENOSPC");
     }
   }
 
@@ -119,10 +127,10 @@ export class PersistentStore implements Store {
     }
   }
 
-  #commit(changes: Map<number, Change>): Promise<unknown> {
+  async #commit(fill: (transaction: IDBTransaction) => unknown): Promise<unknown> {
     const transaction = this.#database.transaction([NODES, BLOCKS], "readwrite", { durability: "strict" });
     try {
-      for (const [number, change] of changes) this.#write(transaction, number, change);
+      fill(transaction);
     } catch (error) {
       transaction.abort();
       throw error;
