@@ -2,8 +2,8 @@
 // build`.
 #include <cstdio>
 
-#include "builtins/clause_linker/builder.hpp"
 #include "builtins/builtins.hpp"
+#include "builtins/clause_linker/builder.hpp"
 #include "core/host/host.hpp"
 
 namespace clause {
