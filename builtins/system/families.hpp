@@ -8,6 +8,7 @@ namespace clause {
 BuiltinTable calendar_builtins();
 BuiltinTable halt_builtins();
 BuiltinTable memory_builtins();
+BuiltinTable socket_module_builtins();
 BuiltinTable statistics_builtins();
 BuiltinTable system_flag_builtins();
 BuiltinTable system_info_builtins();

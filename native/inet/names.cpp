@@ -12,9 +12,9 @@
 
 #include "core/bits/iodata.hpp"
 #include "core/builtin/builtin.hpp"
-#include "core/scheduler/blocking_pool.hpp"
 #include "native/inet/address.hpp"
 #include "native/inet/network.hpp"
+#include "native/pooled_nif.hpp"
 
 namespace clause::inet {
 namespace {
@@ -128,22 +128,12 @@ Result route_request(Context &context, Term operation, Term protocol, Term data,
                              {context.heap.tuple(operation, protocol, data), subject});
 }
 
-template <auto kBody>
-constexpr BuiltinEntry pooled_nif(const char *name) {
-    static constexpr BuiltinEntry kDirect = nif<kBody>("clause_names", "");
-    BuiltinEntry entry = nif<kBody>("clause_names", name);
-    entry.function = [](Context &context, const Term *arguments) {
-        return run_in_pool(context, kDirect.function, {arguments, kDirect.arity});
-    };
-    return entry;
-}
-
 }  // namespace
 
 BuiltinTable name_builtins() {
     static constexpr BuiltinEntry kTable[] = {nif<route_request>("inet_gethost_native", "getit"),
-                                              pooled_nif<by_name>("system_by_name"),
-                                              pooled_nif<by_address>("system_by_address")};
+                                              pooled_nif<by_name>("clause_names", "system_by_name"),
+                                              pooled_nif<by_address>("clause_names", "system_by_address")};
     return kTable;
 }
 
