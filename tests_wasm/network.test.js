@@ -6,7 +6,7 @@ import { beamOf } from "./support/programs.js";
 
 const otp = commandTarget("OTP", undefined, ["escript"]);
 
-test.concurrent.each(["tcp", "udp"])("%s.erl sees what it sees on OTP", async (name) => {
+test.concurrent.each(["tcp", "udp", "sockets"])("%s.erl sees what it sees on OTP", async (name) => {
   const expected = await runFixture(otp, name);
   expect(expected).toMatchObject({ status: 0, stderr: "" });
   for (const target of [withFlags(native, "+S", "1"), withFlags(native, "+S", "4:4"), ...SANITIZED]) {
@@ -42,5 +42,16 @@ test.concurrent.each([node, wasi])("$name has no sockets, and has the DNS codec"
     halt()`;
   expect(await run(target, ["-noshell", "-eval", program])).toEqual(
     success('{{error,eprotonosupport},{error,eprotonosupport},"a.test"}'),
+  );
+});
+
+test.concurrent.each([node, wasi])("on $name, socket and net are not supported", async (target) => {
+  const program = `
+    Calls = [fun() -> socket:open(inet, stream) end, fun() -> socket:open(inet, dgram, udp) end,
+             fun socket:supports/0, fun net:gethostname/0],
+    io:format("~0p", [{[try Call() catch error:Reason -> Reason end || Call <- Calls], socket:which_sockets()}]),
+    halt()`;
+  expect(await run(target, ["-noshell", "-eval", program])).toEqual(
+    success("{[notsup,notsup,notsup,notsup],[]}"),
   );
 });

@@ -30,7 +30,7 @@
     sys_coverage sys_pre_attributes").
 -define(FOR_PROJECTS, "clause_application clause_archive clause_build clause_bundle clause_command clause_linker
     clause_make clause_project").
--define(WITH_KERNEL, "prim_net prim_socket socket_registry").
+-define(WITH_KERNEL, "clause_socket prim_net prim_socket socket_registry").
 %% A block is unpacked at once. Larger ones compress better, which suits packs that are read from end to end.
 -define(BLOCK_BYTES, 200_000).
 -define(LARGE_BLOCK_BYTES, 1_500_000).

@@ -8,6 +8,7 @@
 -spec lines() -> [{string(), fun(() -> fun(() -> term()))}].
 lines() ->
     [{"echo, 1,000 connections", fun() -> echo(1000, 4) end},
+     {"socket echo, 100 connections", fun() -> socket_echo(100, 40) end},
      {"round trip", fun() -> echo(1, 4000) end},
      {"bulk transfer", fun() -> transfer([], binary:copy(<<"x">>, 1 bsl 16), 2000) end},
      {"small packets", fun() -> transfer([{packet, 2}], <<0:400>>, 30000) end},
@@ -20,8 +21,33 @@ echo(Connections, Rounds) ->
     Clients = [begin
                    spawn_link(fun() -> serve(accept(Listener)) end),
                    Socket = connect(Listener, [{packet, 4}]),
-                   spawn_link(fun() -> talk(Socket, Rounds) end)
+                   spawn_link(fun() -> talk(gen_tcp, Socket, Rounds) end)
                end || _ <- lists:seq(1, Connections)],
+    converse(Clients).
+
+-spec socket_echo(pos_integer(), pos_integer()) -> fun(() -> term()).
+socket_echo(Connections, Rounds) ->
+    {ok, Listener} = socket:open(inet, stream),
+    ok = socket:bind(Listener, loopback),
+    ok = socket:listen(Listener),
+    {ok, Address} = socket:sockname(Listener),
+    converse([begin
+                  {ok, Client} = socket:open(inet, stream),
+                  ok = socket:connect(Client, Address),
+                  {ok, Server} = socket:accept(Listener),
+                  spawn_link(fun() -> serve_socket(Server) end),
+                  spawn_link(fun() -> talk(socket, Client, Rounds) end)
+              end || _ <- lists:seq(1, Connections)]).
+
+-spec serve_socket(socket:socket()) -> ok.
+serve_socket(Socket) ->
+    case socket:recv(Socket, 0) of
+        {ok, Data} -> ok = socket:send(Socket, Data), serve_socket(Socket);
+        {error, closed} -> ok
+    end.
+
+-spec converse([pid()]) -> fun(() -> term()).
+converse(Clients) ->
     fun() ->
         [Client ! self() || Client <- Clients],
         lists:sum([receive {echoed, Bytes} -> Bytes end || _ <- Clients])
@@ -35,15 +61,15 @@ serve(Socket) ->
         {tcp_closed, Socket} -> ok
     end.
 
--spec talk(gen_tcp:socket(), pos_integer()) -> no_return().
-talk(Socket, Rounds) ->
+-spec talk(gen_tcp | socket, gen_tcp:socket() | socket:socket(), pos_integer()) -> no_return().
+talk(Module, Socket, Rounds) ->
     Ask = fun() ->
-              ok = gen_tcp:send(Socket, <<0:800>>),
-              {ok, Answer} = gen_tcp:recv(Socket, 0),
+              ok = Module:send(Socket, <<0:800>>),
+              {ok, Answer} = Module:recv(Socket, 0),
               byte_size(Answer)
           end,
     receive Parent -> Parent ! {echoed, sum(Ask, Rounds)} end,
-    talk(Socket, Rounds).
+    talk(Module, Socket, Rounds).
 
 -spec transfer([gen_tcp:option()], binary(), pos_integer()) -> fun(() -> term()).
 transfer(Options, Block, Count) ->

@@ -1,5 +1,5 @@
 // The BIFs and NIFs of OTP that Clause does not have, by reason. They raise notsup. The NIFs for sockets
-// (prim_socket, prim_net) need no entries: their stubs do that, and OTP expects them not to load.
+// (prim_socket, prim_net) need no entries where a host lacks them, as their stubs do that.
 #include "builtins/system/families.hpp"
 #include "core/builtin/builtin.hpp"
 

@@ -21,8 +21,13 @@ main(_) ->
     end,
     io:format("~w functions~n", [length(Functions)]).
 
-%% OTP's own stubs for sockets raise notsup.
-is_excused({Module, _, _}, notsup) when Module =:= prim_socket; Module =:= prim_net -> true;
+%% OTP's own stubs for sockets raise notsup. A host that has sockets leaves only those for Windows.
+is_excused({prim_net, Name, _}, notsup) when Name =:= nif_get_adapters_addresses; Name =:= nif_get_if_entry;
+                                             Name =:= nif_get_interface_info; Name =:= nif_get_ip_address_table -> true;
+%% Clause closes a file that was being sent at once, and so never asks for this.
+is_excused({prim_socket, nif_sendfile, 1}, notsup) -> true;
+is_excused({Module, _, _}, notsup) when Module =:= prim_socket; Module =:= prim_net ->
+    not is_replaced({prim_socket, nif_open, 4});
 %% Their only callers are replaced.
 is_excused({prim_buffer, Name, _}, _) -> Name =:= copying_read orelse Name =:= peek_head;
 %% OTP does not have it either.
