@@ -55,3 +55,13 @@ test.concurrent.each([node, wasi])("on $name, socket and net are not supported",
     success("{[notsup,notsup,notsup,notsup],[]}"),
   );
 });
+
+test.concurrent("sockets and look-ups work in embedded mode", async () => {
+  const program = `
+    {ok, _} = socket:open(inet, stream, tcp),
+    io:format("~0p", [{socket:number_of(), inet:getaddr("localhost", inet)}]),
+    halt()`;
+  expect(await run(native, ["-mode", "embedded", "-noshell", "-eval", program])).toEqual(
+    success("{1,{ok,{127,0,0,1}}}"),
+  );
+});

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/boot/command_line.hpp"
+#include "core/builtin/registry.hpp"
 #include "core/code/literal_release.hpp"
 #include "core/code/loader.hpp"
 #include "core/host/host.hpp"
@@ -61,6 +62,9 @@ constexpr std::string_view kPreloaded =
     "erlang erts_internal erl_tracer erts_literal_area_collector erts_trace_cleaner "
     "erts_dirty_process_signal_handler atomics counters persistent_term";
 
+/// In embedded mode nothing is loaded on first use, so what the network needs is preloaded too.
+constexpr std::string_view kSocketModules = "prim_net prim_socket socket_registry";
+
 int complain(std::string_view message, int status) {
     host().print(kStandardError, "clause: " + std::string(message) + "\n");
     return status;
@@ -101,10 +105,10 @@ std::string find_erts_folder() {
 }
 
 /// Gives what went wrong, or an empty string.
-std::string preload_modules() {
-    const std::string folder = std::string(kLibraryRoot) + "/lib/" + find_erts_folder() + "/ebin/";
+std::string preload_modules(const std::string &application, std::string_view modules) {
+    const std::string folder = std::string(kLibraryRoot) + "/lib/" + application + "/ebin/";
     std::string beam;
-    for (const std::string_view module : split(kPreloaded, ' ')) {
+    for (const std::string_view module : split(modules, ' ')) {
         const std::string path = std::string(folder).append(module).append(".beam");
         const HostError outcome = read_regular_file(path, beam);
         const std::string error =
@@ -114,6 +118,17 @@ std::string preload_modules() {
         if (!error.empty()) return std::string("cannot load ").append(path).append(": ").append(error);
     }
     return {};
+}
+
+std::string preload_all(const Words &init_arguments) {
+    const std::string erts = find_erts_folder();
+    std::string error = preload_modules(erts, kPreloaded);
+    const Words flag = {"-mode", "embedded"};
+    if (!error.empty() || std::ranges::search(init_arguments, flag).empty()) return error;
+    const bool has_sockets = find_builtin("prim_socket"_atom, Atom::intern("nif_close"), 1) != nullptr;
+    if (!has_sockets) return preload_modules("clause", "clause_names");
+    error = preload_modules(erts, kSocketModules);
+    return error.empty() ? preload_modules("clause", "clause_names clause_socket") : error;
 }
 
 Words installation_flags() {
@@ -165,7 +180,7 @@ std::optional<int> boot(const BootSettings &settings) {
     set_tier(line.tier, settings.installer);
     refill_memory_reserve();
 
-    if (const std::string error = preload_modules(); !error.empty())
+    if (const std::string error = preload_all(line.init_arguments()); !error.empty())
         return complain(error, kInternalErrorStatus);
     handle_default_signals();
     spawn_first_processes(line);
