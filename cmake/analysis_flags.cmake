@@ -5,6 +5,8 @@ if(CLAUSE_TARGET STREQUAL "web")
     execute_process(COMMAND "${CMAKE_CXX_COMPILER}" --cflags -fno-exceptions
         OUTPUT_VARIABLE flags COMMAND_ERROR_IS_FATAL ANY)
     separate_arguments(flags UNIX_COMMAND "${flags}")
+    # Each side module has its own.
+    list(APPEND flags -DCLAUSE_FAMILIES=re_families)
 else()
     set(flags "--sysroot=${CMAKE_SYSROOT}")
     if(CLAUSE_TARGET STREQUAL "wasi")

@@ -131,11 +131,13 @@ std::expected<std::vector<std::uint8_t>, const char *> build_program(std::span<c
 
     ImageLinkage linkage(*program, description, std::move(*callees));
     std::vector<std::vector<ImageLinkage::Compiled>> compiled;
+    compiled.reserve(by_md5.size());
     for (const ChosenModule *module : by_md5) compiled.push_back(linkage.compile(*module, compiled.size()));
 
     DataWriter data(linkage.memory_end());
     Image image{};
     std::vector<ImageModule> records;
+    records.reserve(by_md5.size());
     for (std::size_t index = 0; index < by_md5.size(); ++index)
         records.push_back({by_md5[index]->module->md5, write_functions(compiled[index], data), 0});
     image.modules = data.add<ImageModule>(records);

@@ -49,6 +49,7 @@ std::vector<ImageLinkage::Compiled> ImageLinkage::compile(const ChosenModule &mo
         }
     }
     std::vector<Compiled> compiled;
+    compiled.reserve(module.functions.size());
     for (const auto &[function, chosen] : module.functions) compiled.push_back(compile(chosen));
     return compiled;
 }

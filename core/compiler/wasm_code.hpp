@@ -178,7 +178,7 @@ class Code {
     }
     /// Only natively: one of the three checked operations on i64s, which branches if it overflows.
     Code &checked(Compound operation, Scope overflow) {
-        return add({operation, Hint::unlikely, {}, false, overflow.number});
+        return add({.opcode = operation, .hint = Hint::unlikely, .index = overflow.number});
     }
 
     Scope block(Type result = Type::none) { return open({kBlock, Hint::none, result}); }
@@ -189,7 +189,7 @@ class Code {
     /// Natively the scope may have ended already, and the branch is then one back to its end.
     Code &br(Scope scope) { return with_index(kBranch, scope.number); }
     Code &br_if(Scope scope, Hint hint = Hint::none) {
-        return add({kBranchIf, hint, {}, false, scope.number});
+        return add({.opcode = kBranchIf, .hint = hint, .index = scope.number});
     }
     /// The last of `scopes` is for all other numbers.
     Code &br_table(std::vector<Scope> scopes) {

@@ -225,7 +225,7 @@ void Translator::call(const Step &step) {
 /// Calls `own` if there is one, and else `function`.
 void Translator::invoke(const Signature &signature, Value function, const Label *own, bool is_tail) {
     static const Signature kOfCompiledCode = signature_of(call_unlinked);
-    const std::size_t count = signature[1];
+    const std::size_t count = std::uint8_t(signature[1]);
     Value all_arguments[std::size(kArgumentRegisters)];
     const std::span arguments(all_arguments, count);
     for (std::size_t index = count; index-- != 0;) arguments[index] = pop();

@@ -6,6 +6,7 @@
 
 namespace clause {
 
+// NOLINTNEXTLINE(*-identifier-naming): it is exported by this name.
 extern "C" constinit const RuntimeDescription<const void *> clause_description{
     .machine = &machine, .image = &attached_image, .functions = kRuntimeFunctions};
 
