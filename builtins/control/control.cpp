@@ -4,11 +4,13 @@
 #include "core/code/function.hpp"
 #include "core/code/module.hpp"
 #include "core/code/module_table.hpp"
+#include "core/compiler/unit.hpp"
 #include "core/interpreter/function_code.hpp"
 #include "core/interpreter/helpers.hpp"
 #include "core/interpreter/stack_trace.hpp"
 #include "core/interpreter/tiering.hpp"
 #include "core/interpreter/transfer.hpp"
+#include "core/term/bitstring.hpp"
 
 namespace clause {
 namespace {
@@ -87,6 +89,19 @@ Result compile_now(Heap &heap, Atom name) {
     return counts ? heap.tuple(Term::small(counts->compiled), Term::small(counts->refused)) : notsup();
 }
 
+/// The wasm module that the compiler makes of a function, exported or not. Nothing is installed.
+Result function_wasm(Heap &heap, Atom module_name, Atom name, std::int64_t arity) {
+    if (!kIsWasm) return notsup();
+    const Module *module = current_module(module_name);
+    if (module == nullptr) return badarg();
+    for (Function &function : module->functions) {
+        if (function.name != name || function.arity != arity) continue;
+        const std::vector<std::uint8_t> bytes = wasm_of(function);
+        return bytes.empty() ? notsup() : Result(make_binary(heap, bytes));
+    }
+    return badarg();
+}
+
 /// {Name, Arity, Calls, Instructions} for each function of the module whose calls have been counted.
 Result call_counts(Heap &heap, Atom name) {
     const Module *module = current_module(name);
@@ -116,6 +131,7 @@ BuiltinTable control_builtins() {
         bif<yield>("erlang", "yield"),
         bif<bump_reductions>("erlang", "bump_reductions"),
         bif<compile_now>("clause", "compile_module"),
+        bif<function_wasm>("clause", "function_wasm"),
         bif<call_counts>("clause", "call_counts"),
     };
     return kEntries;

@@ -158,4 +158,14 @@ bool Unit::Member::has_closure() const {
     return has_entry && FunctionCompiler::needs_closure_entry(*decoded.function);
 }
 
+std::vector<std::uint8_t> wasm_of(Function &function) {
+    if (!can_compile(function)) return {};
+    const DecodedFunction decoded = decode(function);
+    LiveLinkage linkage;
+    linkage.members.emplace(&function, 0);
+    linkage.module.definitions.add(name_of(function, ""), wasm::signature_of(call_unlinked),
+                                   FunctionCompiler(linkage, decoded, Variant::entry).compile());
+    return linkage.module.finish();
+}
+
 }  // namespace clause

@@ -37,4 +37,7 @@ class Unit {
     std::size_t instruction_count_ = 0;
 };
 
+/// The module that a unit of just `function` would install, for reading. Empty if it cannot be compiled.
+std::vector<std::uint8_t> wasm_of(Function &function);
+
 }  // namespace clause

@@ -1,0 +1,68 @@
+%% The processes, as JSON, for the playground's picture of them.
+-module(playground_processes).
+-export([snapshot/1, kill/1]).
+
+-define(MOST_DRAWN, 200).
+-define(MOST_LINKS, 50).
+
+-spec snapshot(boolean()) -> iodata().
+snapshot(WithSystem) ->
+    %% A program with many busy processes must not hold up its picture.
+    process_flag(priority, high),
+    SystemLeaders = [group_leader() | [Leader || Name <- [init, code_server, application_controller],
+                                                 {_, Leader} <- [process_info(whereis(Name), group_leader)]]],
+    Found = [{Pid, Memory}
+             || Pid <- lists:sort(processes()), Pid =/= self(),
+                [{_, Leader}, {_, Function}, {_, Memory}] <-
+                    [process_info(Pid, [group_leader, current_function, memory])],
+                WithSystem orelse not (lists:member(Leader, SystemLeaders) orelse is_shell(Function))],
+    json:encode(#{count => length(Found),
+                  memory => lists:sum([Memory || {_, Memory} <- Found]),
+                  processes => [Info || {Pid, _} <- lists:sublist(Found, ?MOST_DRAWN), Info <- describe(Pid)]}).
+
+-spec kill(binary()) -> iodata().
+kill(Pid) ->
+    json:encode(exit(list_to_pid(binary_to_list(Pid)), kill)).
+
+-spec is_shell(mfa() | undefined) -> boolean().
+is_shell({shell, _, _}) -> true;
+is_shell(_) -> false.
+
+%% Empty if the process has just ended.
+-spec describe(pid()) -> [map()].
+describe(Pid) ->
+    Items = [parent, registered_name, initial_call, {dictionary, '$initial_call'}, current_function, status,
+             links, message_queue_len, memory, reductions],
+    [#{pid => text(Pid), parent => text(Parent), name => name(Pid, Name, Spawned, Started, Current),
+       role => role(Started), function => function(Current), status => Status,
+       links => [text(Link) || Link <- lists:sublist(Links, ?MOST_LINKS), is_pid(Link)],
+       queue => Queue, memory => Memory, reductions => Reductions}
+     || [{_, Parent}, {_, Name}, {_, Spawned}, {_, Started}, {_, Current}, {_, Status}, {_, Links}, {_, Queue},
+         {_, Memory}, {_, Reductions}] <- [process_info(Pid, Items)]].
+
+-spec role(term()) -> supervisor | behaviour | process.
+role({supervisor, _, _}) -> supervisor;
+role({_, init, 1}) -> behaviour;
+role(_) -> process.
+
+-spec name(pid(), atom() | [], mfa(), term(), mfa() | undefined) -> binary().
+name(_Pid, Name, _Spawned, _Started, _Current) when is_atom(Name) ->
+    text(Name);
+name(Pid, [], Spawned, Started, Current) ->
+    case {proc_lib:get_label(Pid), Started, Spawned, Current} of
+        {undefined, {supervisor, Module, _}, _, _} -> text(Module);
+        {undefined, {Module, init, 1}, _, _} -> text(Module);
+        {undefined, _, _, {clause_js_program, main, _}} -> ~"main (returned)";
+        {undefined, _, {erlang, apply, _}, _} -> function(Current);
+        {undefined, {_, _, _}, _, _} -> function(Started);
+        {undefined, _, _, _} -> function(Spawned);
+        {Label, _, _, _} -> text(Label)
+    end.
+
+-spec function(mfa() | undefined) -> binary().
+function({Module, Name, Arity}) -> <<(text(Module))/binary, $:, (text(Name))/binary, $/, (text(Arity))/binary>>;
+function(undefined) -> ~"unknown".
+
+-spec text(term()) -> binary().
+text(Term) ->
+    unicode:characters_to_binary(io_lib:format("~0tp", [Term], [{chars_limit, 60}])).

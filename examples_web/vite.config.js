@@ -1,0 +1,43 @@
+// Builds the playground, its embed and the examples into dist/playground, a static site for any path.
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL(".", import.meta.url));
+const outDir = join(root, "../dist/playground");
+const PAGES = ["index", "frame", "embedding", "fireflies", "auction"];
+
+/** Writes the service worker, with the list of what it keeps. */
+const offline = {
+  name: "offline",
+  writeBundle() {
+    const files = readdirSync(outDir, { recursive: true })
+      .filter((name) => statSync(join(outDir, name)).isFile())
+      .sort();
+    const hash = createHash("sha256");
+    for (const name of files) hash.update(name).update(readFileSync(join(outDir, name)));
+    const constants = `const RELEASE = "${hash.digest("hex")}";\nconst FILES = ${JSON.stringify(["./", ...files])};\n`;
+    const script = readFileSync(join(root, "playground/service_worker.js"), "utf8");
+    writeFileSync(join(outDir, "service_worker.js"), constants + script);
+  },
+};
+
+export default {
+  root,
+  base: "./",
+  appType: "mpa",
+  logLevel: "warn",
+  plugins: [offline],
+  worker: { format: "es" },
+  preview: { host: "127.0.0.1" },
+  build: {
+    outDir,
+    emptyOutDir: true,
+    // The pages' security policy allows no data: URLs for fetch.
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1000,
+    reportCompressedSize: false,
+    rolldownOptions: { input: PAGES.map((page) => join(root, `${page}.html`)) },
+  },
+};
