@@ -7,7 +7,7 @@ export default defineConfig(
   globalIgnores(["build/", "dist/", "coverage/"]),
   javascript.configs.recommended,
   {
-    files: ["js/**/*.ts"],
+    files: ["js/**/*.ts", "examples_web/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -8,6 +8,7 @@ import { compileChanged } from "../tools/targets/erlc.js";
 import { commandTarget, TARGETS } from "../tools/targets/index.js";
 import { inProject } from "../tools/targets/paths.js";
 import { FEATURES, printFeatures } from "./features.js";
+import { printPlayground } from "./playground.js";
 import { APPLICATIONS, BENCHMARK_DIRECTORY, CHECKSUMS, compileBenchmarks } from "./programs.js";
 import { figure, printRow, reportFailure } from "./table.js";
 
@@ -17,10 +18,11 @@ const USAGE = `Usage: ./dev bench [--target NAME,...] [--tier TIER] [--no-build]
   --tier      interpreter, adaptive or compiled
   --no-build  measure what is in dist/ now
   PROGRAM     as in b_fib, a_lisp or f_zlib; programs, applications or features for all of that kind;
-              hello for the start-up times (default: all)`;
+              hello for the start-up times; playground for the time from an edit to its output (default: all)`;
 
 const HELLO = "hello";
-const EVERYTHING = [...CHECKSUMS.keys(), ...APPLICATIONS, ...FEATURES, HELLO];
+const PLAYGROUND = "playground";
+const EVERYTHING = [...CHECKSUMS.keys(), ...APPLICATIONS, ...FEATURES, HELLO, PLAYGROUND];
 const HELLO_DIRECTORY = inProject("build/bench/hello");
 const HELLO_RUNS = 5;
 const TIMEOUT = 600_000;
@@ -148,6 +150,7 @@ const flags = values.tier ? [`--tier=${values.tier}`] : [];
 
 if (!values["no-build"]) {
   const presets = [...new Set(targets.map(({ preset }) => preset))];
+  if (chosen.includes(PLAYGROUND) && !presets.includes("web")) presets.push("web");
   if (spawnSync(inProject("dev"), ["build", ...presets], { stdio: "inherit" }).status !== 0) process.exit(1);
 }
 compileBenchmarks();
@@ -156,6 +159,7 @@ try {
   if (applications.length > 0) await printBenchmarks(targets, flags, applications);
   if (features.length > 0) await printFeatures(erl, targets, flags, features);
   if (chosen.includes(HELLO)) await printHello(targets, flags);
+  if (chosen.includes(PLAYGROUND)) await printPlayground(erl);
 } finally {
   await closeChromium();
 }

@@ -99,4 +99,4 @@ void shell.open(workbench.linker, () => void workbench.goLive());
 await open();
 // This warms the compiler too. The copy for offline use comes last, so that it slows nothing that is needed now.
 await workbench.system.withHelper("playground_run");
-if (import.meta.env.PROD && isSecureContext) await navigator.serviceWorker.register("service_worker.js");
+if ("serviceWorker" in navigator) await navigator.serviceWorker.register("service_worker.js");

@@ -99,8 +99,8 @@ export class Workbench {
   run(): void {
     this.#loading = "live";
     this.#events.running?.();
-    void this.#runner.run(this.editor.files, this.editor.current);
-    // The run goes first.
+    // The run goes first. A module that it has held in its old version can be loaded after it.
+    void this.#runner.run(this.editor.files, this.editor.current).then(() => this.#refreshSoon());
     this.#refreshSoon();
   }
 

@@ -6,7 +6,13 @@ import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
 import { inProject } from "./paths.js";
 
-const CONTENT_TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+const CONTENT_TYPES = {
+  ".html": "text/html",
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
 const SERVED = /^\/(dist|examples_web)\//;
 const QUIET_FLAGS = [
   "--disable-gpu",
@@ -21,10 +27,18 @@ async function serve(request, response) {
   const { pathname } = new URL(request.url, "http://localhost");
   if (pathname === "/")
     return response.writeHead(200, { "Content-Type": "text/html" }).end("<!doctype html>");
-  const contents = SERVED.test(pathname) && (await readFile(inProject(pathname)).catch(() => null));
+  const path = pathname.replace(/\/$/, "/index.html");
+  const contents = SERVED.test(path) && (await readFile(inProject(path)).catch(() => null));
   if (!contents) return response.writeHead(404).end();
-  response.writeHead(200, { "Content-Type": CONTENT_TYPES[extname(pathname)] ?? "application/octet-stream" });
+  response.writeHead(200, { "Content-Type": CONTENT_TYPES[extname(path)] ?? "application/octet-stream" });
   response.end(contents);
+}
+
+/** A server of dist/ and examples_web/, on a port of its own. */
+export async function startServer() {
+  const server = createServer(serve).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  return server;
 }
 
 function findChromium() {
@@ -38,19 +52,23 @@ function findChromium() {
 async function launch() {
   const { chromium } = await import("playwright-core");
   const browser = await chromium.launch({ executablePath: findChromium(), args: QUIET_FLAGS });
-  const server = createServer(serve).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  return { browser, server };
+  return { browser, server: await startServer() };
 }
 
 let session;
 
-/** Calls `use` with a new page at `path`. The browser starts on first use and stays until closeChromium. */
-export async function withPage(path, use) {
+/** A page at `path` with storage of its own. The browser starts on first use and stays until closeChromium. */
+export async function openPage(path, options) {
   const { browser, server } = await (session ??= launch());
-  const page = await browser.newPage();
+  const page = await browser.newPage(options);
+  await page.goto(`http://127.0.0.1:${server.address().port}${path}`);
+  return page;
+}
+
+/** Calls `use` with such a page, and closes it afterwards. */
+export async function withPage(path, use) {
+  const page = await openPage(path);
   try {
-    await page.goto(`http://127.0.0.1:${server.address().port}${path}`);
     return await use(page);
   } finally {
     await page.close();

@@ -13,9 +13,8 @@ snapshot(WithSystem) ->
                                                  {_, Leader} <- [process_info(whereis(Name), group_leader)]]],
     Found = [{Pid, Memory}
              || Pid <- lists:sort(processes()), Pid =/= self(),
-                [{_, Leader}, {_, Function}, {_, Memory}] <-
-                    [process_info(Pid, [group_leader, current_function, memory])],
-                WithSystem orelse not (lists:member(Leader, SystemLeaders) orelse is_shell(Function))],
+                [{_, Leader}, {_, Memory}] <- [process_info(Pid, [group_leader, memory])],
+                WithSystem orelse not (lists:member(Leader, SystemLeaders) orelse is_shell(Pid))],
     json:encode(#{count => length(Found),
                   memory => lists:sum([Memory || {_, Memory} <- Found]),
                   processes => [Info || {Pid, _} <- lists:sublist(Found, ?MOST_DRAWN), Info <- describe(Pid)]}).
@@ -24,9 +23,14 @@ snapshot(WithSystem) ->
 kill(Pid) ->
     json:encode(exit(list_to_pid(binary_to_list(Pid)), kill)).
 
--spec is_shell(mfa() | undefined) -> boolean().
-is_shell({shell, _, _}) -> true;
-is_shell(_) -> false.
+%% Its server, its evaluator while that is idle, and the process that reads a line for them.
+-spec is_shell(pid()) -> boolean().
+is_shell(Pid) ->
+    case process_info(Pid, [current_function, parent]) of
+        [{_, {shell, _, _}}, _] -> true;
+        [{_, {io, _, _}}, {_, Parent}] when is_pid(Parent) -> is_shell(Parent);
+        _ -> false
+    end.
 
 %% Empty if the process has just ended.
 -spec describe(pid()) -> [map()].

@@ -25,6 +25,17 @@ class Contents {
   /** By file: the inputs of the version that is loaded, and the name of its module. */
   readonly loaded = new Map<string, string>();
   readonly modules = new Map<string, string>();
+
+  moduleOf(file: string): string {
+    return this.modules.get(file) ?? file.replace(/\.erl$/, "");
+  }
+
+  /** All that compiling the file depends on. */
+  inputsOf(file: SourceFile, files: SourceFile[]): string {
+    const called = servesCompiler(file) ? [] : files.filter(servesCompiler);
+    const headers = files.filter((other) => !isModule(other));
+    return JSON.stringify([file.text, headers, called.map(({ name }) => this.loaded.get(name))]);
+  }
 }
 
 export const isError = ({ severity }: Diagnostic) => severity === "error";
@@ -35,11 +46,11 @@ const withPlainNames = (diagnostics: Diagnostic[]) =>
 
 export const diagnosticsOf = ({ errors, warnings }: CompileError) => withPlainNames([...errors, ...warnings]);
 
-/** Behaviours and parse transforms go first, as compiling the others calls them. */
-function inOrderOfNeed(modules: SourceFile[]): SourceFile[] {
-  const isNeeded = ({ text }: SourceFile) => Number(/^(-callback\b|parse_transform\()/m.test(text));
-  return modules.toSorted((one, other) => isNeeded(other) - isNeeded(one));
-}
+/** Compiling other modules calls behaviours and parse transforms. */
+const servesCompiler = ({ text }: SourceFile) => /^(-callback\b|parse_transform\()/m.test(text);
+
+/** "check" runs nothing of the project; "reload" spares processes that run old code. */
+type Mode = "check" | "reload" | "load";
 
 export class Builder {
   readonly #system: System;
@@ -50,18 +61,15 @@ export class Builder {
     this.#system = system;
   }
 
-  /**
-   * Builds take turns. "check" runs nothing of the project; "reload" spares processes that run old code.
-   * The file named `skipped` is left for the caller to compile and load.
-   */
-  build(files: SourceFile[], mode: "check" | "reload" | "load", skipped?: string): Promise<Build> {
+  /** Builds take turns. The caller compiles and loads the file `skipped`, unless the others have errors. */
+  build(files: SourceFile[], mode: Mode, skipped?: string): Promise<Build> {
     const build = this.#last.then(() => this.#build(asCompiled(files), mode, skipped));
     this.#last = build.catch(() => undefined);
     return build;
   }
 
-  modulesIn(vm: Clause): string[] {
-    return [...this.#contentsOf(vm).modules.values()];
+  moduleOf(vm: Clause, file: SourceFile): string {
+    return this.#contentsOf(vm).moduleOf(file.name);
   }
 
   #contentsOf(vm: Clause): Contents {
@@ -70,44 +78,62 @@ export class Builder {
     return contents;
   }
 
-  async #build(files: SourceFile[], mode: "check" | "reload" | "load", skipped?: string): Promise<Build> {
+  async #build(files: SourceFile[], mode: Mode, skipped?: string): Promise<Build> {
     const vm = await this.#system.instance();
-    const { analyses, loaded, modules } = this.#contentsOf(vm);
+    const contents = this.#contentsOf(vm);
     await this.#write(vm, files);
     const build: Build = { diagnostics: [], loaded: [], held: [] };
-    for (const file of inOrderOfNeed(files.filter(isModule))) {
-      const inputs = inputsOf(file, files);
-      if (file.name === skipped) {
-        loaded.set(file.name, inputs);
-        continue;
+    const modules = files.filter((file) => isModule(file) && file.name !== skipped);
+    for (const file of [
+      ...modules.filter(servesCompiler),
+      ...modules.filter((one) => !servesCompiler(one)),
+    ]) {
+      const inputs = contents.inputsOf(file, files);
+      const isWanted = mode !== "check" && contents.loaded.get(file.name) !== inputs;
+      const known = contents.analyses.get(file.name);
+      let diagnostics = known?.inputs === inputs ? known.diagnostics : undefined;
+      // A run has no use for a quick check before compiling.
+      if (!(mode === "load" && isWanted))
+        diagnostics ??= withPlainNames(await vm.check(file.text, { file: file.name }));
+      if (isWanted && !diagnostics?.some(isError)) {
+        const module = contents.moduleOf(file.name);
+        if (mode === "reload" && !(await vm.call<boolean>("code", "soft_purge", [atom(module)]))) {
+          build.held.push(module);
+        } else {
+          const found = await this.#load(vm, file, inputs);
+          if (!found.some(isError)) build.loaded.push(contents.moduleOf(file.name));
+          if (!diagnostics || found.some(isError)) diagnostics = found;
+        }
       }
-      let analysis = analyses.get(file.name);
-      if (analysis?.inputs !== inputs) {
-        const diagnostics = withPlainNames(await vm.check(file.text, { file: file.name }));
-        analyses.set(file.name, (analysis = { inputs, diagnostics }));
-      }
-      if (mode !== "check" && loaded.get(file.name) !== inputs && !analysis.diagnostics.some(isError)) {
-        const known = modules.get(file.name) ?? file.name.slice(0, -".erl".length);
-        if (mode === "load" || (await vm.call<boolean>("code", "soft_purge", [atom(known)]))) {
-          const module = await load(vm, file, analysis);
-          if (module !== undefined) {
-            loaded.set(file.name, inputs);
-            modules.set(file.name, module);
-            build.loaded.push(module);
-          }
-        } else build.held.push(known);
-      }
-      build.diagnostics.push(...analysis.diagnostics);
+      contents.analyses.set(file.name, { inputs, diagnostics: diagnostics ?? [] });
+      build.diagnostics.push(...(diagnostics ?? []));
     }
+    const left = files.find(({ name }) => name === skipped);
+    if (left && !build.diagnostics.some(isError))
+      contents.loaded.set(left.name, contents.inputsOf(left, files));
     return build;
+  }
+
+  async #load(vm: Clause, file: SourceFile, inputs: string): Promise<Diagnostic[]> {
+    const { loaded, modules } = this.#contentsOf(vm);
+    try {
+      const { module, warnings } = await vm.load(file.text, { file: file.name });
+      loaded.set(file.name, inputs);
+      modules.set(file.name, module);
+      return withPlainNames(warnings);
+    } catch (error) {
+      if (error instanceof CompileError) return diagnosticsOf(error);
+      throw error;
+    }
   }
 
   /** A file that is gone takes its module with it. */
   async #write(vm: Clause, files: SourceFile[]): Promise<void> {
-    const { written, analyses, loaded, modules } = this.#contentsOf(vm);
+    const contents = this.#contentsOf(vm);
+    const { written, analyses, loaded, modules } = contents;
     for (const name of written.keys()) {
       if (files.some((file) => file.name === name)) continue;
-      const module = atom(modules.get(name) ?? name.replace(/\.erl$/, ""));
+      const module = atom(contents.moduleOf(name));
       if (loaded.has(name) && !(await vm.call<boolean>("code", "is_sticky", [module]))) {
         await vm.call("code", "purge", [module]);
         await vm.call("code", "delete", [module]);
@@ -120,19 +146,5 @@ export class Builder {
       if (written.get(name) !== text) await vm.fs.writeFile(name, text);
       written.set(name, text);
     }
-  }
-}
-
-function inputsOf(file: SourceFile, files: SourceFile[]): string {
-  return JSON.stringify([file.text, files.filter((other) => !isModule(other))]);
-}
-
-async function load(vm: Clause, file: SourceFile, analysis: Analysis): Promise<string | undefined> {
-  try {
-    return (await vm.load(file.text, { file: file.name })).module;
-  } catch (error) {
-    if (!(error instanceof CompileError)) throw error;
-    analysis.diagnostics = diagnosticsOf(error);
-    return undefined;
   }
 }

@@ -1,8 +1,11 @@
 // What Run does with a project.
 import { isModule, type SourceFile } from "../work/project.js";
 
-export type Entry = { kind: "program"; file: SourceFile } | { kind: "tests" } | { kind: "none" };
+export type Entry =
+  /** A script does not export its entry point, and so must be compiled by `run`. */
+  { kind: "module" | "script"; file: SourceFile } | { kind: "tests" } | { kind: "none" };
 
+const EXPORTS_MAIN = /^-export\(\[[^\]%]*\bmain\/1\b/m;
 const MAIN = /^main\s*\(/m;
 const TEST = /^\w+_test_?\s*\(\s*\)/m;
 const START = /^start\s*\(\s*\)/m;
@@ -16,7 +19,7 @@ export function entryOf(files: SourceFile[], shown: string): Entry {
   };
   if (!defining(MAIN) && defining(TEST)) return { kind: "tests" };
   const file = defining(MAIN) ?? defining(START);
-  return file ? { kind: "program", file } : { kind: "none" };
+  return file ? { kind: EXPORTS_MAIN.test(file.text) ? "module" : "script", file } : { kind: "none" };
 }
 
 /** The files as the compiler gets them: without a `main`, sections for EUnit count. No line moves. */

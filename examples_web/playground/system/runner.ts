@@ -2,7 +2,7 @@
 import { atom, CompileError, type Diagnostic, ExitError, type RunResult } from "clause-erlang";
 import { messageOf } from "../dom.js";
 import type { Output } from "../views/output.js";
-import type { SourceFile } from "../work/project.js";
+import { isModule, type SourceFile } from "../work/project.js";
 import { type Builder, diagnosticsOf, isError } from "./builder.js";
 import { entryOf } from "./entry.js";
 import type { System } from "./system.js";
@@ -77,8 +77,8 @@ export class Runner {
     const vm = await this.#system.withHelper("playground_run");
     const start = performance.now();
     const entry = entryOf(files, shown);
-    const program = entry.kind === "program" ? entry.file : undefined;
-    const { diagnostics } = await this.#builder.build(files, "load", program?.name);
+    const script = entry.kind === "script" ? entry.file : undefined;
+    const { diagnostics } = await this.#builder.build(files, "load", script?.name);
     signal.throwIfAborted();
     if (diagnostics.some(isError)) return this.#refuse(diagnostics);
     if (entry.kind === "none") {
@@ -88,8 +88,8 @@ export class Runner {
 
     const stdout = (text: string) => void (signal.aborted || this.#output.write(text));
     const options = { signal, stdout, stdin: this.#output.openInput() };
-    if (!program) {
-      const args = [this.#builder.modulesIn(vm).map(atom)];
+    if (entry.kind === "tests") {
+      const args = [files.filter(isModule).map((file) => atom(this.#builder.moduleOf(vm, file)))];
       const { exitCode } = await vm.run({ module: "playground_run", function: "test", args }, options);
       return exitCode === 0
         ? { phase: "succeeded", text: `Tests passed in ${since(start)}` }
@@ -98,7 +98,8 @@ export class Runner {
 
     let result: RunResult;
     try {
-      result = await vm.run(program.text, { ...options, file: program.name, keepAlive: true });
+      const program = script?.text ?? { module: this.#builder.moduleOf(vm, entry.file) };
+      result = await vm.run(program, { ...options, file: entry.file.name, keepAlive: true });
     } catch (error) {
       if (!(error instanceof CompileError) || signal.aborted) throw error;
       return this.#refuse([...diagnostics, ...diagnosticsOf(error)]);

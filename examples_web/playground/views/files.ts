@@ -67,7 +67,7 @@ export class Files {
     field.setCustomValidity("");
     field.oninput = () => {
       const isTaken = chosen() !== existing && editor.names.includes(chosen());
-      const fault = isFileName(chosen()) ? "" : "Use letters, digits, _, - and dots.";
+      const fault = isFileName(chosen()) ? "" : "Use letters, digits, _, - and dots, and no .beam.";
       field.setCustomValidity(isTaken ? "There is a file of that name." : fault);
     };
     const finish = (change: () => void) => (event: Event) => {

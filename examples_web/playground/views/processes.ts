@@ -11,8 +11,8 @@ interface Snapshot {
 }
 
 const REFRESH_MILLISECONDS = 400;
-const CARD = { width: 148, height: 44 };
-const STEP = { x: 180, y: 54 };
+const CARD = { width: 128, height: 44 };
+const STEP = { x: 156, y: 54 };
 
 function size(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
@@ -96,10 +96,11 @@ export class Processes {
     const before = this.#processes.find((other) => other.pid === pid);
     card.className = `process ${role}`;
     card.classList.toggle("busy", before !== undefined && before.reductions !== reductions);
+    card.title = name;
     card.ariaLabel = `${name}, ${role} ${pid}, ${size(memory)}, ${counted(queue, "message")} waiting`;
     Object.assign(card.style, { left: `${column * STEP.x}px`, top: `${row * STEP.y}px` });
     // The parts stay, since a click is lost if what was pressed is replaced.
-    const texts = [name, `${pid} ${size(memory)}`, queue > 0 ? queue.toLocaleString("en") : ""];
+    const texts = [name, `${size(memory)} ${pid}`, queue > 0 ? queue.toLocaleString("en") : ""];
     for (const [index, part] of [...card.children].entries()) part.textContent = texts[index] ?? "";
     return card;
   }

@@ -13,7 +13,10 @@ export function disassemble(bytes: Uint8Array): string {
     module.applyNames();
     const text = module.toText({ foldExprs: true, inlineExport: false });
     const [definition = text] = /^ {2}\(func [^]*?(?=\n {2}\(|\)\s*$(?![^]))/m.exec(text) ?? [];
-    return definition.replace(/^ {2}/gm, "");
+    // Blocks nest deeply, so a level gets one space. Every access has the same alignment.
+    return definition
+      .replace(/^ +/gm, (indent) => indent.slice(indent.length / 2 + 1))
+      .replaceAll(" align=1", "");
   } finally {
     module.destroy();
   }

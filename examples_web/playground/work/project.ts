@@ -19,7 +19,8 @@ export interface Location {
   column?: number | undefined;
 }
 
-export const isFileName = (name: string) => /^\w[\w.@-]{0,99}$/.test(name);
+/** A .beam file could be loaded as a parse transform, by merely checking a project. */
+export const isFileName = (name: string) => /^\w[\w.@-]{0,99}$/.test(name) && !name.endsWith(".beam");
 
 export const isModule = ({ name }: SourceFile) => name.endsWith(".erl");
 
