@@ -86,7 +86,9 @@ export class Runner {
       return { phase: "succeeded", text: "Loaded" };
     }
 
-    const stdout = (text: string) => void (signal.aborted || this.#output.write(text));
+    const stdout = (text: string) => {
+      if (!signal.aborted) this.#output.write(text);
+    };
     const options = { signal, stdout, stdin: this.#output.openInput() };
     if (entry.kind === "tests") {
       const args = [files.filter(isModule).map((file) => atom(this.#builder.moduleOf(vm, file)))];

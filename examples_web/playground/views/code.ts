@@ -100,9 +100,11 @@ export class Code {
     if (!listing) throw new Error("This module has no functions that are used.");
     showCode(this.#beam, listing.code, erlangLanguage);
     this.#size.textContent = "";
-    if (!this.#workbench.mayLoad)
-      return showRemark(this.#wasm, "Press Run first: wasm is made of loaded code.");
+    if (this.#workbench.mayLoad) await this.#showWasm(listing, isLatest);
+    else showRemark(this.#wasm, "Press Run first: wasm is made of loaded code.");
+  }
 
+  async #showWasm(listing: Listing, isLatest: () => boolean): Promise<void> {
     await this.#workbench.goLive();
     const vm = await this.#workbench.system.instance();
     const args = [atom(this.#module), atom(listing.name), listing.arity];
@@ -111,8 +113,8 @@ export class Code {
       import("./wasm_text.js"),
     ]);
     if (!isLatest()) return;
-    if (!bytes) return showRemark(this.#wasm, "This function is not loaded, or is left to the interpreter.");
-    showCode(this.#wasm, disassemble(bytes), wastLanguage);
-    this.#size.textContent = counted(bytes.length, "byte");
+    if (bytes) showCode(this.#wasm, disassemble(bytes), wastLanguage);
+    else showRemark(this.#wasm, "This function is not loaded, or is left to the interpreter.");
+    this.#size.textContent = bytes ? counted(bytes.length, "byte") : "";
   }
 }
