@@ -19,6 +19,7 @@ void register_all_builtins() {
           term_families(), zlib_families()}) {
         register_families(folder);
     }
+    register_all_accelerators();
     register_ram_file_driver();
 #ifdef CLAUSE_LINKS_CLAUSE_LINKER
     register_families(clause_linker_families());

@@ -31,6 +31,8 @@ BuiltinFamilies zstd_families();
 
 void register_families(BuiltinFamilies families);
 
+void register_all_accelerators();
+
 /// Call once, before any module is loaded.
 void register_all_builtins();
 

@@ -170,6 +170,8 @@ void CommandLine::read_option(std::string_view option) {
         request = Request::version;
     } else if (option == "--gc-stress") {
         emulator.stresses_collector = true;
+    } else if (option == "--no-accelerators") {
+        emulator.uses_accelerators = false;
     } else if (option == "--tier=interpreter") {
         tier = Tier::interpreter;
     } else if (option == "--tier=adaptive") {

@@ -19,6 +19,7 @@ struct EmulatorFlags {
     unsigned dirty_cpu_threads = 0;                      ///< +SDcpu; zero for one to each scheduler.
     unsigned dirty_io_threads = 10;                      ///< +SDio
     bool stresses_collector = false;                     ///< --gc-stress
+    bool uses_accelerators = true;                       ///< --no-accelerators
 };
 
 inline constinit EmulatorFlags emulator_flags;

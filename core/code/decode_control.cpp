@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/builtin/registry.hpp"
+#include "core/code/accelerator.hpp"
 #include "core/code/decoder.hpp"
 #include "core/code/module.hpp"
 #include "core/interpreter/helpers.hpp"
@@ -24,6 +25,16 @@ Instruction direct_call(Callable &callee) {
 
 }  // namespace
 
+void Decoder::try_accelerator() {
+    const BuiltinEntry *accelerator = find_accelerator(function_);
+    if (accelerator == nullptr) return;
+    const Label body = new_label();
+    helper(accelerator->function, {}, body, Operand::x(0));
+    for (unsigned index = 0; index < function_.arity; ++index) add_sources({{Operand::x(index)}});
+    add({.opcode = Opcode::return_});
+    place(body);
+}
+
 bool Decoder::decode_flow() {
     using enum BeamOpcode;
     const auto raise_tagged = [this](Atom tag) {
@@ -32,6 +43,7 @@ bool Decoder::decode_flow() {
     switch (reader_.opcode) {
         case label:
             place(number(0) - function_.first_label + 1);
+            if (number(0) == function_.entry_label) try_accelerator();
             break;
         case line:
             location_ = operand(0).value < module_.locations.size() ? number(0) : 0;

@@ -29,6 +29,7 @@ class Decoder {
     bool decode_float();
     bool decode_bits();
 
+    void try_accelerator();
     void decode_select(bool by_arity);
     void call(Instruction call, bool is_tail);
     void call_export(Export &callee, bool is_tail, std::int64_t frame);

@@ -1,0 +1,64 @@
+-module(f_accelerators).
+-export([lines/0]).
+
+-type run() :: fun(() -> term()).
+
+-spec lines() -> [{string(), fun(() -> run())}].
+lines() ->
+    [{lists:concat([Label, ", ", Size]), fun() -> repeat(Work div (Size + 4), Operation, Make(Size)) end}
+     || {Label, Work, Operation, Make} <- operations(), Size <- [4, 10, 1000]].
+
+-spec operations() -> [{string(), pos_integer(), fun((term()) -> term()), fun((pos_integer()) -> term())}].
+operations() ->
+    [{"sort integers", 3000000, fun lists:sort/1, fun integers/1},
+     {"sort pairs", 500000, fun lists:sort/1, fun pairs/1},
+     {"sort what is sorted", 5000000, fun lists:sort/1, fun(Size) -> lists:seq(1, Size) end},
+     {"usort strings", 300000, fun lists:usort/1, fun words/1},
+     {"keysort", 2000000, fun(List) -> lists:keysort(1, List) end, fun pairs/1},
+     {"flatten", 1000000, fun lists:flatten/1, fun words/1},
+     {"keystore", 5000000, fun(List) -> lists:keystore(key, 1, List, {key, 1}) end, fun pairs/1},
+     {"JSON decode", 50000, fun json:decode/1, fun(Size) -> iolist_to_binary(json:encode(records(Size))) end},
+     {"JSON encode", 50000, fun json:encode/1, fun records/1},
+     {"base64 encode", 2000000, fun base64:encode/1, fun text/1},
+     {"base64 decode", 2000000, fun base64:decode/1, fun(Size) -> base64:encode(text(Size)) end},
+     {"encode_hex", 2000000, fun binary:encode_hex/1, fun text/1},
+     {"decode_hex", 1000000, fun binary:decode_hex/1, fun(Size) -> binary:encode_hex(text(Size)) end},
+     {"join binaries", 1000000, fun(List) -> binary:join(List, <<", ">>) end, fun(Size) -> binary:split(text(Size), <<" ">>, [global]) end},
+     {"replace in a binary", 300000, fun(Text) -> binary:replace(Text, <<" ">>, <<"--">>, [global]) end, fun text/1},
+     {"uppercase a binary", 500000, fun string:uppercase/1, fun text/1},
+     {"uppercase a list", 1000000, fun string:uppercase/1, fun characters/1},
+     {"trim", 200000, fun string:trim/1, fun characters/1},
+     {"lexemes", 200000, fun(Text) -> string:lexemes(Text, " ,") end, fun text/1},
+     {"tokens", 1000000, fun(Text) -> string:tokens(Text, " ,") end, fun characters/1},
+     {"split a string", 500000, fun(Text) -> string:split(Text, " ", all) end, fun characters/1},
+     {"find", 300000, fun(Text) -> string:find(Text, "9z") end, fun text/1},
+     {"to_integer", 100000, fun(List) -> lists:map(fun string:to_integer/1, List) end, fun words/1},
+     {"format", 30000, fun(List) -> [io_lib:format("~s: ~5b ~.2f ~p~n", ["row", N, N / 7, {ok, N}]) || N <- List] end, fun integers/1},
+     {"write", 300000, fun io_lib:write/1, fun pairs/1}].
+
+-spec integers(pos_integer()) -> [non_neg_integer()].
+integers(Size) -> [erlang:phash2(N, 100000) || N <- lists:seq(1, Size)].
+
+-spec pairs(pos_integer()) -> [{non_neg_integer(), pos_integer()}].
+pairs(Size) -> lists:zip(integers(Size), lists:seq(1, Size)).
+
+-spec words(pos_integer()) -> [string()].
+words(Size) -> [integer_to_list(N) ++ "th" || N <- integers(Size)].
+
+-spec text(pos_integer()) -> binary().
+text(Size) -> iolist_to_binary(lists:join(" ", words(Size))).
+
+-spec characters(pos_integer()) -> string().
+characters(Size) -> binary_to_list(text(Size)).
+
+-spec records(pos_integer()) -> [map()].
+records(Size) ->
+    [#{~"id" => N, ~"name" => text(2), ~"score" => N / 8, ~"tags" => [true, null]} || N <- integers(Size)].
+
+-spec repeat(pos_integer(), fun((term()) -> term()), term()) -> run().
+repeat(Times, Operation, Input) ->
+    fun() -> erlang:phash2(repeat(Times, Operation, Input, none)) end.
+
+-spec repeat(non_neg_integer(), fun((term()) -> term()), term(), term()) -> term().
+repeat(0, _, _, Last) -> Last;
+repeat(Times, Operation, Input, _) -> repeat(Times - 1, Operation, Input, Operation(Input)).
