@@ -30,7 +30,7 @@ operations() ->
      {"trim", 200000, fun string:trim/1, fun characters/1},
      {"lexemes", 200000, fun(Text) -> string:lexemes(Text, " ,") end, fun text/1},
      {"tokens", 1000000, fun(Text) -> string:tokens(Text, " ,") end, fun characters/1},
-     {"split a string", 500000, fun(Text) -> string:split(Text, " ", all) end, fun characters/1},
+     {"split a string", 500000, fun(Text) -> string:split(Text, " ", all) end, fun text/1},
      {"find", 300000, fun(Text) -> string:find(Text, "9z") end, fun text/1},
      {"to_integer", 100000, fun(List) -> lists:map(fun string:to_integer/1, List) end, fun words/1},
      {"format", 30000, fun(List) -> [io_lib:format("~s: ~5b ~.2f ~p~n", ["row", N, N / 7, {ok, N}]) || N <- List] end, fun integers/1},

@@ -24,11 +24,10 @@ class Ascii {
 
     bool load(Term string) { return load_start(string, kMostCells + 1) && text.size() <= kMostCells; }
 
-    /// Reads `most` characters at most, and only one past the first `stop`. A loop that takes a long string
-    /// apart from its start must not read all of it each time.
-    bool load_start(Term string, std::size_t most, std::string_view stop = {}) {
+    /// Reads `most` characters at most.
+    bool load_start(Term string, std::size_t most) {
         string_ = string;
-        const bool is_loaded = string.is_list() ? load_list(most, stop) : load_binary(most, stop);
+        const bool is_loaded = string.is_list() ? load_list(most) : load_binary(most);
         charge_bytes(text.size());
         return is_loaded;
     }
@@ -49,7 +48,7 @@ class Ascii {
     std::string_view text;
 
   private:
-    bool load_list(std::size_t most, std::string_view stop) {
+    bool load_list(std::size_t most) {
         char *copy = short_copy_;
         std::size_t size = 0;
         Term list = string_;
@@ -60,20 +59,16 @@ class Ascii {
                 long_copy_.resize(capacity *= 4);
                 copy = long_copy_.data();
             }
-            const char next = copy[size++] = char(list.head().small_value());
-            if (!stop.empty() && next == stop.back() && std::string_view(copy, size).ends_with(stop))
-                most = std::min(most, size + 1);
+            copy[size++] = char(list.head().small_value());
         }
         text = {copy, size};
         return list.is_list();
     }
 
-    bool load_binary(std::size_t most, std::string_view stop) {
+    bool load_binary(std::size_t most) {
         if (!is_binary(string_) || Bitstring(string_).bits().offset != 0) return false;
         const BitSpan bits = Bitstring(string_).bits();
         text = {reinterpret_cast<const char *>(bits.data), std::size_t(std::min<Word>(bits.size / 8, most))};
-        const std::size_t found = stop.empty() ? kNowhere : text.find(stop);
-        if (found != kNowhere) text = text.substr(0, found + stop.size() + 1);
         return is_ascii(text);
     }
 
@@ -161,44 +156,59 @@ Result lexemes(Heap &heap, Term string, Term list) {
     return found.finish();
 }
 
-/// A string and a pattern to look for in it.
-struct Search {
-    explicit Search(Heap &heap) : subject(heap), pattern(heap) {}
+/// Looks for a short ASCII pattern in a binary, of any text. OTP searches a list as fast.
+class Search {
+  public:
+    Search(Heap &heap, Bytes subject) : heap_(heap), subject_(subject), pattern_(heap) {}
 
-    bool load(Term string, Term wanted, bool needs_all) {
-        return pattern.load_start(wanted, kLongestPattern) && !pattern.text.empty() &&
-               pattern.text.size() < kLongestPattern && !pattern.text.ends_with('\r') &&
-               subject.load_start(string, kMostCells, needs_all ? "" : pattern.text) &&
-               subject.text.size() < kMostCells;
+    bool load(Term pattern) {
+        return pattern_.load_start(pattern, kLongestPattern) && !pattern_.text.empty() &&
+               pattern_.text.size() < kLongestPattern && !pattern_.text.ends_with('\r');
     }
-    std::size_t next(std::size_t start) const { return subject.text.find(pattern.text, start); }
 
-    Ascii subject;
-    Ascii pattern;
+    /// Moves to the next match, or to the end. False if that is too far, or if the match may end inside a
+    /// cluster.
+    bool advance() {
+        const std::string_view text = subject_.text().substr(0, kMostBytes);
+        const std::size_t from = end;
+        start = text.find(pattern_.text, from);
+        end = start == kNowhere ? text.size() : start + pattern_.text.size();
+        charge_bytes((end - from) / sizeof(Word));
+        return end == subject_.size() || (start != kNowhere && subject_[end] < kAsciiCharacters);
+    }
+
+    Term part(std::size_t from, std::size_t to) const {
+        return make_sub_bitstring(heap_, subject_.term, Word{from} * 8, Word{to - from} * 8);
+    }
+
+    std::size_t start = kNowhere;  ///< Of the match.
+    std::size_t end = 0;
+
+  private:
+    Heap &heap_;
+    Bytes subject_;
+    Ascii pattern_;
 };
 
-Result split(Heap &heap, Term string, Term pattern, Term where) {
-    Search search(heap);
+Result split(Heap &heap, Bytes string, Term pattern, Term where) {
+    Search search(heap, string);
     const bool splits_all = where == "all"_atom;
-    if ((!splits_all && where != "leading"_atom) || !search.load(string, pattern, splits_all))
-        return decline();
+    if ((!splits_all && where != "leading"_atom) || !search.load(pattern)) return decline();
     ListBuilder parts(heap);
-    std::size_t start = 0;
-    for (std::size_t found = search.next(0); found != kNowhere;
-         found = splits_all ? search.next(start) : kNowhere) {
-        parts.add(TRY(search.subject.part(start, found)));
-        start = found + search.pattern.text.size();
+    std::size_t from = 0;
+    for (; splits_all || from == 0; from = search.end) {
+        if (!search.advance()) return decline();
+        if (search.start == kNowhere) break;
+        parts.add(TRY(search.part(from, search.start)));
     }
-    parts.add(TRY(search.subject.rest(start)));
+    parts.add(TRY(search.part(from, string.size())));
     return parts.finish();
 }
 
-/// OTP searches a list as fast.
-Result find(Heap &heap, Bitstring string, Term pattern, Term where) {
-    Search search(heap);
-    if (where != "leading"_atom || !search.load(string, pattern, false)) return decline();
-    const std::size_t found = search.next(0);
-    return found == kNowhere ? "nomatch"_atom : search.subject.rest(found);
+Result find(Heap &heap, Bytes string, Term pattern, Term where) {
+    Search search(heap, string);
+    if (where != "leading"_atom || !search.load(pattern) || !search.advance()) return decline();
+    return search.start == kNowhere ? "nomatch"_atom : search.part(search.start, string.size());
 }
 
 Result to_integer(Heap &heap, Term string) {

@@ -41,7 +41,7 @@ functions() ->
     ++ [{lists, F, fun() -> Keyed() ++ [{new}] end} || F <- [keystore, keyreplace]]
     ++ [{string, F, fun() -> [string()] end} || F <- [lowercase, uppercase, casefold, trim, chomp]]
     ++ [{string, F, fun() -> [string(), separators()] end} || F <- [lexemes, tokens]]
-    ++ [{string, F, fun() -> [string(), pattern(), pick([leading, all, trailing])] end} || F <- [split, find]]
+    ++ [{string, F, fun() -> [pick([string(), mutate(utf8(text()))]), pattern(), pick([leading, all, trailing])] end} || F <- [split, find]]
     ++ [{lists, flatten, fun() -> [many(fun() -> term(3) end)] end},
         {string, trim, fun() -> [string(), pick([both, leading, trailing]), separators()] end},
         {string, to_integer, fun() -> [either(pick(["", "-", "+"]) ++ digits() ++ text())] end},
