@@ -49,6 +49,7 @@ It starts at main/1, which gets the ARGs, or else at main/0 or start/0.
   +S COUNT[:ONLINE]          the scheduler threads of the native build; by default one per core
   --tier=TIER                interpreter, adaptive (compile hot code; the default) or compiled;
                              WASI runs only what was compiled ahead of time
+  --no-accelerators          run OTP's own code for the library functions that Clause speeds up
   --gc-stress                collect garbage at every chance once the program has begun
   --help, --version
 
