@@ -159,7 +159,7 @@ class Formatter {
 
     /// OTP builds padding by doubling.
     Term make_padding(std::uint32_t size) {
-        int halvings = std::max(int(std::bit_width(size)) - 2, 0);
+        int halvings = std::max(std::bit_width(size) - 2, 0);
         Term padding = Term::nil();
         for (std::uint32_t left = size >> halvings; left > 0; --left) padding = heap_.cons(pad_, padding);
         while (halvings-- > 0) {
