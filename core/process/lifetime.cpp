@@ -16,14 +16,18 @@
 namespace clause {
 namespace {
 
-/// A process has one bit for each.
-Atomic<ExitHook> exit_hooks[8];
+/// A process has a bit for each of the first seven to be used. The rest share a bit, so a hook must put up
+/// with a process that did not ask for it.
+Atomic<ExitHook> exit_hooks[64];
+
+std::uint8_t bit_of(const Atomic<ExitHook> &slot) {
+    return 1 << std::min<std::ptrdiff_t>(&slot - exit_hooks, 8 * sizeof(Inbox::exit_hooks) - 1);
+}
 
 std::uint8_t bit_of(ExitHook hook) {
     for (Atomic<ExitHook> &slot : exit_hooks) {
         ExitHook found = slot.load();
-        if ((found == nullptr && slot.compare_exchange(found, hook)) || found == hook)
-            return 1 << (&slot - exit_hooks);
+        if ((found == nullptr && slot.compare_exchange(found, hook)) || found == hook) return bit_of(slot);
     }
     panic("too many exit hooks");
 }
@@ -35,7 +39,12 @@ void run_exit_hooks(Process &process) {
         process.inbox.is_closed = true;
         wanted = process.inbox.exit_hooks;
     }
-    for (; wanted != 0; wanted &= wanted - 1) exit_hooks[std::countr_zero(wanted)].load()(process.pid());
+    if (wanted == 0) return;
+    for (const Atomic<ExitHook> &slot : exit_hooks) {
+        const ExitHook hook = slot.load();
+        if (hook == nullptr) break;
+        if ((wanted & bit_of(slot)) != 0) hook(process.pid());
+    }
 }
 
 void end_bond(const Process &process, const Bond &bond) {
