@@ -19,6 +19,11 @@ Result port_command(Process &process, Term name, Term data, Term options) {
         return read_flag(option, "force"_atom, forces) || read_flag(option, "nosuspend"_atom, gives_up);
     });
     if (!is_valid) return "badopt"_atom;
+    if (is_long_to_gather(data)) {
+        const Term arguments[] = {name, data, options};
+        return with_flat_iodata(process, bif<port_command>("erts_internal", "port_command").function,
+                                arguments, 0b010);
+    }
     const IfBusy if_busy = forces ? IfBusy::force : gives_up ? IfBusy::give_up : IfBusy::suspend;
     const Term answer = TRY(with_port(name, kBadarg, [&](Port &port) -> Result {
         if (forces && !port.driver().takes_forced_output()) return "notsup"_atom;

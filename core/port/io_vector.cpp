@@ -74,6 +74,13 @@ std::optional<IoVector> gather_iodata(Heap &heap, Term iodata) {
     return IoVector{{first, gatherer.next}, std::size_t(measurer.whole.bits / 8)};
 }
 
+bool is_long_to_gather(Term iodata) {
+    constexpr std::int64_t kMostCells = 1 << 16;
+    BitCounter counter;
+    std::int64_t units = kMostCells;
+    return iodata.is_cons() && DeepListWalk(iodata).run(counter, units) == WalkEnd::paused;
+}
+
 Term make_binary_in(Heap &heap, Blob &blob, ByteSpan bytes) {
     const std::uint64_t bits = std::uint64_t{bytes.size()} * 8;
     if (bits <= HeapBits::kMaxBits) return make_binary(heap, bytes);

@@ -31,6 +31,9 @@ Blob *blob_of(Bitstring bits);
 /// It lasts until the next safepoint of `heap`. Empty if `iodata` is none, or memory ran out.
 std::optional<IoVector> gather_iodata(Heap &heap, Term iodata);
 
+/// Whether gathering `iodata` would take more than a time slice, so that it should be flattened in portions.
+bool is_long_to_gather(Term iodata);
+
 /// A binary of `bytes`, which lie in `blob`. It shares the blob unless it is small.
 Term make_binary_in(Heap &heap, Blob &blob, ByteSpan bytes);
 

@@ -22,8 +22,9 @@ Result with_tcp_socket(Term name, auto action) {
 
 Result send_data(Context &context, Term name, Term data) {
     const Term result = TRY(with_tcp_socket(name, [&](Port &port, TcpSocket &socket) {
-        const std::optional<IoVector> vector =
-            socket.can_send_at_once() ? gather_iodata(context.heap, data) : std::nullopt;
+        const std::optional<IoVector> vector = socket.can_send_at_once() && !is_long_to_gather(data)
+                                                   ? gather_iodata(context.heap, data)
+                                                   : std::nullopt;
         if (!vector) return kDeclined;
         port.count_output(vector->size);
         charge_reductions(kReductionsPerSend + std::int64_t(vector->size / kBytesPerReduction));
