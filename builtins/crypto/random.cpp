@@ -2,6 +2,7 @@
 #include <openssl/rand.h>
 
 #include "builtins/crypto/families.hpp"
+#include "builtins/crypto/host_random.hpp"
 #include "builtins/crypto/numbers.hpp"
 #include "builtins/crypto/portions.hpp"
 
@@ -42,7 +43,11 @@ struct Filling {
     bool is_random = true;
 
     Result step(std::size_t offset, std::size_t count) {
-        is_random = is_random && RAND_bytes(output + offset, int(count)) > 0;
+        if constexpr (kIsWasm) {
+            is_random = is_random && fill_from_host({output + offset, count});
+        } else {
+            is_random = is_random && RAND_bytes(output + offset, int(count)) > 0;
+        }
         return kOk;
     }
     Result finish(Heap & /*heap*/, Term bytes) const { return is_random ? bytes : kLowEntropy; }

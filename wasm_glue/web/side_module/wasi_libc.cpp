@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "builtins/crypto/host_random.hpp"
 #include "core/host/host.hpp"
 
 namespace clause::wasi_libc {
@@ -81,3 +82,8 @@ int close_directory(void *directory) CLAUSE_LIBC(closedir);
 int close_directory(void * /*directory*/) { return -1; }
 
 }  // namespace clause::wasi_libc
+
+bool clause::crypto::fill_from_host(std::span<std::uint8_t> bytes) {
+    wasi_libc::fill_random(bytes.data(), bytes.size());
+    return true;
+}
