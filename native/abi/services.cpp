@@ -1,5 +1,6 @@
 // Memory, clocks, the environment and facts about the system, for NIFs and drivers alike.
 #include <algorithm>
+#include <bit>
 
 #include "core/boot/emulator_flags.hpp"
 #include "core/host/environment.hpp"
@@ -13,10 +14,18 @@
 namespace clause {
 namespace {
 
-/// Zero if `unit` is none.
-std::int64_t nanoseconds_in(ErlDrvTimeUnit unit) {
+/// Zero if `unit` is none: C may pass any number for an enumeration.
+std::int64_t nanoseconds_in(const ErlDrvTimeUnit &unit) {
     constexpr std::int64_t kLengths[] = {kNanosecondsPerSecond, kNanosecondsPerMillisecond, 1000, 1};
-    return unsigned(unit) < std::size(kLengths) ? kLengths[unit] : 0;
+    const auto index = std::bit_cast<unsigned>(unit);
+    return index < std::size(kLengths) ? kLengths[index] : 0;
+}
+
+/// The units are lengths in nanoseconds. It rounds down.
+ErlDrvTime convert_time(ErlDrvTime time, std::int64_t from, std::int64_t to) {
+    if (from == 0 || to == 0) return ERL_DRV_TIME_ERROR;
+    if (from >= to) return ErlDrvTime(Word(time) * (from / to));
+    return time / (to / from) - int(time % (to / from) < 0);
 }
 
 }  // namespace
@@ -52,20 +61,16 @@ void *driver_alloc(ErlDrvSizeT size) { return std::malloc(size); }
 void *driver_realloc(void *memory, ErlDrvSizeT size) { return std::realloc(memory, size); }
 void driver_free(void *memory) { std::free(memory); }
 
-/// Rounds down.
 ErlDrvTime erl_drv_convert_time_unit(ErlDrvTime time, ErlDrvTimeUnit from, ErlDrvTimeUnit to) {
-    if (nanoseconds_in(from) == 0 || nanoseconds_in(to) == 0) return ERL_DRV_TIME_ERROR;
-    if (from <= to) return ErlDrvTime(Word(time) * (nanoseconds_in(from) / nanoseconds_in(to)));
-    const std::int64_t divisor = nanoseconds_in(to) / nanoseconds_in(from);
-    return time / divisor - int(time % divisor < 0);
+    return convert_time(time, nanoseconds_in(from), nanoseconds_in(to));
 }
 
 ErlDrvTime erl_drv_monotonic_time(ErlDrvTimeUnit unit) {
-    return erl_drv_convert_time_unit(monotonic_time(), ERL_DRV_NSEC, unit);
+    return convert_time(monotonic_time(), 1, nanoseconds_in(unit));
 }
 
 ErlDrvTime erl_drv_time_offset(ErlDrvTimeUnit unit) {
-    return erl_drv_convert_time_unit(time_offset(), ERL_DRV_NSEC, unit);
+    return convert_time(time_offset(), 1, nanoseconds_in(unit));
 }
 
 int erl_drv_getenv(const char *name, char *buffer, size_t *size) {

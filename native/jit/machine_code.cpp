@@ -60,6 +60,8 @@ MachineCode make_machine_code(const wasm::Module &module) {
     x64::Assembler assembler;
     std::vector<x64::Label> entries(module.definitions.count());
     for (x64::Label &entry : entries) entry = assembler.new_label();
+    // UndefinedBehaviorSanitizer reads the word before any function that C++ calls through a pointer.
+    assembler.bytes({0});
     for (std::size_t index = 0; index < entries.size(); ++index) {
         assembler.align(kFunctionAlignment);
         assembler.bind(entries[index]);
