@@ -39,6 +39,10 @@ describe.each([native, ...THREAD_SANITIZED])("on $name", (target) => {
     expect(outcome).toEqual(success("through the pipe\n"));
   });
 
+  test.concurrent("a global search ends soon after its process is killed", async () => {
+    expect(await runFixture(four, "threads", ["abandon"])).toEqual(success(""));
+  });
+
   const programs = target === native ? programsOf("parallel") : [...CONCURRENT, ...OF_THE_HOST];
   test.concurrent.each(programs)("$name with four schedulers", async ({ beam, input, output }) => {
     expect(await run(four, [beam], { input })).toEqual(success(output));

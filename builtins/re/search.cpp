@@ -128,6 +128,7 @@ class Search {
         if (can_move() && subject_.size() - offset() > Regex::kShortSubject) return move_to_pool();
         while (offset() <= subject_.size()) {
             if (budget_.left() <= 0 && !is_in_pool()) return pause();
+            if (is_in_pool() && is_abandoned(context_)) return "nomatch"_atom;
             const std::optional<RegexMatch> match = attempt();
             if (!match) return move_to_pool();
             if (match->status < 0) {

@@ -88,6 +88,8 @@ Result run_in_pool(Context &context, BuiltinFunction body, std::span<const Term>
     return errand->is_done.load() ? trap<await_errand>(context) : park<await_errand>(context);
 }
 
+bool is_abandoned(Context &context) { return static_cast<Errand &>(context).references() == 1; }
+
 Pid caller_of(Context &context) {
     return is_in_pool() ? static_cast<Errand &>(context).caller : self_of(context);
 }
