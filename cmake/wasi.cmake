@@ -9,6 +9,8 @@ add_link_options(-fno-exceptions
     "LINKER:--strip-debug,--compress-relocations$<$<NOT:$<BOOL:${CLAUSE_WASM_NAMES}>>:,--strip-all>"
     "$<$<BOOL:${CLAUSE_WASM_NAMES}>:LINKER:--keep-section=name>")
 
+target_sources(crypto_builtins PRIVATE wasm_glue/libcrypto/wasi_random.cpp)
+
 clause_find_sources(host_sources wasm_glue/wasi posix)
 add_library(clause_host OBJECT ${host_sources})
 target_link_libraries(clause_host PUBLIC clause_runtime)
