@@ -8,8 +8,8 @@
 namespace clause::accelerators {
 
 /// An accelerator cannot be preempted, so it declines more list cells or bytes than these.
-inline constexpr std::size_t kMostCells = 1 << 20;
-inline constexpr std::size_t kMostBytes = 1 << 22;
+inline constexpr std::size_t kMostCells = 1 << 17;
+inline constexpr std::size_t kMostBytes = 1 << 20;
 
 constexpr Result decline() { return badarg(); }
 
