@@ -75,7 +75,7 @@ bool InstructionReader::next() {
     opcode = BeamOpcode(reader_.byte());
     const char *kinds = kOperandKinds[std::size_t(opcode)];
     if (kinds == nullptr) {
-        problem = "an instruction that the compilers of OTP 27 to 29 do not emit";
+        problem = "an instruction that the compilers of OTP 26 to 29 do not emit";
         return false;
     }
     list.clear();

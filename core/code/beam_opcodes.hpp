@@ -1,4 +1,4 @@
-// The instructions of a .beam file that the compilers of OTP 27 to 29 emit, and how their operands are read.
+// The instructions of a .beam file that the compilers of OTP 26 to 29 emit, and how their operands are read.
 #pragma once
 
 #include <array>

@@ -37,11 +37,13 @@ std::vector<std::uint8_t> read_rest(CompactReader &reader) {
     return {rest.begin(), rest.end()};
 }
 
-/// Version 3 has no bit for native records, so its flags are one bit lower.
+/// Version 3 has no bit for native records, so its flags are one bit lower. Version 2 has besides a bit
+/// for match contexts, just above that for bitstrings, into which it is folded.
 ValueType read_type(CompactReader &reader, std::uint32_t version) {
     using enum ValueType::Bit;
-    const int kinds = version == 3 ? 12 : 13;
-    const auto word = unsigned(reader.number(2));
+    const int kinds = version < 4 ? 12 : 13;
+    auto word = unsigned(reader.number(2));
+    if (version == 2) word = (word & (kAtom | kBitstring)) | (word >> 2 << 1);
     const unsigned flags = word >> kinds;
     ValueType type{.bits = std::uint16_t(word & ((1U << kinds) - 1))};
     if ((flags & 1) != 0) type.min = std::int64_t(reader.number(8));
@@ -49,7 +51,7 @@ ValueType read_type(CompactReader &reader, std::uint32_t version) {
     if ((flags & 4) != 0) reader.byte();  // The unit of a bitstring.
     // Such code can still be handed a record wherever it has not ruled out the opaque types.
     constexpr unsigned kOpaque = kFun | kPid | kPort | kReference;
-    if (version == 3 && (type.bits & kOpaque) == kOpaque) type.bits |= kRecord;
+    if (version < 4 && (type.bits & kOpaque) == kOpaque) type.bits |= kRecord;
     if (type.bits == 0) reader.fail();
     return type;
 }
@@ -137,8 +139,8 @@ class Loader {
     }
 
     void read_code(CompactReader &reader) {
-        // Compilers state at least the opcode of update_record since OTP 26; OTP 29's last is 191.
-        constexpr std::uint32_t kLeastHighestOpcode = 181;
+        // OTP 29 asks for at least the opcode of swap, and its own last is 191.
+        constexpr std::uint32_t kLeastHighestOpcode = 169;
         constexpr std::uint32_t kHighestOpcode = 191;
         constexpr std::size_t kHeaderBytes = 16;
         const std::uint32_t header_bytes = reader.u32();
@@ -217,7 +219,7 @@ class Loader {
     /// Types are only hints, so those of an unknown version are ignored.
     void read_types(CompactReader &reader) {
         const std::uint32_t version = reader.u32();
-        if (version != 3 && version != 4) return;
+        if (version < 2 || version > 4) return;
         const std::uint32_t count = read_count(reader, sizeof(std::uint16_t));
         if (count == 0) return;
         module_.types.resize(count);
