@@ -1,19 +1,22 @@
 %% Configures and starts an application, and runs its main function if it has one.
 -module(clause_application).
--export([run/2, run_named/2, start_built/0, install/2, configure/1, configuration/1, modules/1, entry_point/1]).
+-export([run/2, run_named/2, start_built/0, install/2, configure/1, configuration/1, modules/1, entry_point/1,
+         plan/3]).
 -export_type([configuration/0, entry_point/0]).
 
 -type configuration() :: [{atom(), [{atom(), term()}]}].
 -type entry_point() :: {module(), atom(), 0 | 1} | none.
 
 -define(CONFIGURATIONS, ["config/sys.config", "sys.config"]).
+%% Bundles for the web outlive the runtime that made them. A plan that older ones would misread gets a new number.
+-define(PLAN_FORMAT, 1).
 
 %% These three return if the application is to stay up.
 
 -spec run(clause_project:project(), [string()]) -> ok.
-run(#{applications := [#{name := Main} | _] = Applications} = Project, Arguments) ->
+run(#{own := Own, main := Main} = Project, Arguments) ->
     configure(Project),
-    launch([Name || #{name := Name, is_own := true} <- Applications], entry_point(Main), Arguments).
+    launch(Own, entry_point(Main), Arguments).
 
 %% An application or a module on the code path.
 -spec run_named(string(), [string()]) -> ok | unknown.
@@ -24,7 +27,7 @@ run_named(Text, Arguments) when length(Text) =< 255 ->
             %% `clause build` leaves these beside ebin/.
             case file:read_file(filename:join(filename:dirname(filename:dirname(Description)), "launch")) of
                 {ok, Plan} -> launch_planned(Plan, Arguments);
-                {error, _} -> launch([Name], entry_point(Name), Arguments)
+                {error, _} -> launch([Name], entry_point([Name]), Arguments)
             end;
         {_, Beam} when Beam =/= non_existing ->
             clause_script:run_module(Text, Name, Arguments);
@@ -42,26 +45,40 @@ start_built() ->
     {ok, Plan} = prim_file:read_file(filename:join(code:lib_dir(list_to_atom(Name)), "launch")),
     launch_planned(Plan, Arguments).
 
+%% The file that tells a built program what to start.
+-spec plan([atom()], entry_point(), configuration()) -> {string(), binary()}.
+plan(Names, Entry, Configuration) ->
+    Plan = #{format => ?PLAN_FORMAT, applications => Names, entry_point => Entry, configuration => Configuration},
+    {"launch", term_to_binary(Plan, [deterministic])}.
+
 %% Unpacks what `clause build --target web` has made, and starts its applications. Gives the main module, or else
-%% the name of the main application.
+%% the name of the main application. The instance outlives them.
 -spec install(binary(), file:filename()) -> {ok, atom()} | {error, unicode:chardata()}.
 install(Zip, Library) ->
     maybe
+        {ok, Files} ?= zip:extract(Zip, [memory]),
+        [Plan | _] ?= [Contents || {File, Contents} <- Files, tl(filename:split(File)) =:= ["launch"]],
+        #{format := ?PLAN_FORMAT, configuration := Configuration, applications := Names, entry_point := Entry} ?=
+            binary_to_term(Plan),
         ok ?= filelib:ensure_path(Library),
-        {ok, Files} ?= zip:extract(Zip, [{cwd, Library}]),
-        [Launch | _] ?= [File || File <- Files, filename:dirname(filename:dirname(File)) =:= Library,
-                                 filename:basename(File) =:= "launch"],
-        code:add_pathsa(lists:uniq([filename:dirname(File) || File <- Files, filename:extension(File) =:= ".app"])),
-        {ok, Plan} ?= file:read_file(Launch),
-        #{configuration := Configuration, applications := Names, entry_point := Entry} = binary_to_term(Plan),
+        {ok, Paths} ?= zip:extract(Zip, [{cwd, Library}]),
+        Code = [Path || Path <- Paths, filename:basename(filename:dirname(Path)) =:= "ebin"],
+        code:add_pathsa(lists:uniq(lists:map(fun filename:dirname/1, Code))),
+        [upgrade(list_to_atom(filename:basename(Path, ".beam"))) || Path <- Code, filename:extension(Path) =:= ".beam"],
         apply_configuration(Configuration),
-        ok ?= start(Names),
+        ok ?= start(Names, temporary),
         {ok, case Entry of {Module, _, _} -> Module; none -> hd(Names) end}
     else
         {error, Message} when is_list(Message) -> {error, Message};
         {error, Reason} -> {error, io_lib:format("cannot unpack the application: ~tw", [Reason])};
-        [] -> {error, "the archive was not made by clause build --target web"}
+        [] -> {error, "the archive was not made by clause build --target web"};
+        #{} -> {error, "the archive was made by a newer Clause; update the package, or build it again with this one"}
     end.
+
+-spec upgrade(module()) -> ok.
+upgrade(Module) ->
+    _ = code:module_status(Module) =:= modified andalso c:l(Module),
+    ok.
 
 -spec launch_planned(binary(), [string()]) -> ok.
 launch_planned(Plan, Arguments) ->
@@ -71,7 +88,8 @@ launch_planned(Plan, Arguments) ->
 
 -spec launch([atom()], entry_point(), [string()]) -> ok.
 launch(Names, Entry, Arguments) ->
-    case start(Names) of
+    %% As in a release, the end of an application is the end of the system.
+    case start(Names, permanent) of
         ok -> ok;
         {error, Message} -> flush_log(), clause_command:fail("~ts", [Message])
     end,
@@ -86,10 +104,9 @@ flush_log() ->
                                 erlang:function_exported(Module, filesync, 1)],
     ok.
 
-%% As in a release, the end of an application is the end of the system.
--spec start([atom()]) -> ok | {error, unicode:chardata()}.
-start(Names) ->
-    case application:ensure_all_started(Names, permanent) of
+-spec start([atom()], permanent | temporary) -> ok | {error, unicode:chardata()}.
+start(Names, Type) ->
+    case application:ensure_all_started(Names, Type) of
         {ok, _} -> ok;
         {error, {Name, {"no such file or directory", _}}} ->
             {error, io_lib:format("the application ~tw is needed, and is neither in the project nor on ERL_LIBS", [Name])};
@@ -101,13 +118,16 @@ start(Names) ->
 configure(Project) -> apply_configuration(configuration(Project)).
 
 -spec configuration(clause_project:project()) -> configuration().
-configuration(#{root := Root}) ->
+configuration(#{root := Root} = Project) ->
     Files = [File || Name <- ?CONFIGURATIONS, File <- [filename:join(Root, Name)], filelib:is_regular(File)],
-    lists:flatmap(fun read_configuration/1, lists:sublist(Files, 1)).
+    clause_mix:configuration(Project) ++ lists:flatmap(fun read_configuration/1, lists:sublist(Files, 1)).
 
 -spec read_configuration(file:filename()) -> configuration().
 read_configuration(File) ->
-    Expand = fun({Name, Settings} = Entry) when is_atom(Name), length(Settings) >= 0 -> [Entry];
+    Expand = fun({Name, Settings} = Entry) when is_atom(Name), length(Settings) >= 0 ->
+                    [clause_command:fail("~ts: ~tp of ~tw is not {Key, Value}", [File, Setting, Name])
+                     || Setting <- Settings, not is_setting(Setting)],
+                    [Entry];
                 ([_ | _] = Other) -> read_configuration(filename:absname(config_file(Other), filename:dirname(File)));
                 (Entry) -> clause_command:fail("~ts: ~tp is not {Application, [{Key, Value}]}", [File, Entry])
              end,
@@ -115,6 +135,10 @@ read_configuration(File) ->
         [Entries] when length(Entries) >= 0 -> lists:flatmap(Expand, Entries);
         _ -> clause_command:fail("~ts must hold one list", [File])
     end.
+
+-spec is_setting(term()) -> boolean().
+is_setting({Key, _}) -> is_atom(Key);
+is_setting(_) -> false.
 
 -spec config_file(file:filename()) -> file:filename().
 config_file(Name) -> filename:rootname(Name, ".config") ++ ".config".
@@ -126,28 +150,41 @@ apply_configuration([]) ->
 apply_configuration(Configuration) ->
     Given = [Entry || {config, Files} <- init:get_arguments(), File <- Files,
                       Entry <- read_configuration(config_file(File))],
-    [application:set_env([Entry], [{persistent, true}]) || Entry <- Configuration ++ Given],
+    Flags = [{Name, Key} || {Name, Words} <- init:get_arguments(), Key <- every_other(Words)],
+    [application:set_env(Name, Key, Value, [{persistent, true}])
+     || {Name, Settings} <- Configuration ++ Given, {Key, Value} <- Settings, not lists:member({Name, atom_to_list(Key)}, Flags)],
     _ = lists:keymember(kernel, 1, Configuration) andalso logger:reconfigure(),
     ok.
+
+-spec every_other([string()]) -> [string()].
+every_other([Key, _Value | Rest]) -> [Key | every_other(Rest)];
+every_other(_) -> [].
 
 -spec modules(atom()) -> [module()].
 modules(Name) ->
     _ = application:load(Name),
     case application:get_key(Name, modules) of
-        {ok, Modules} -> Modules;
+        %% Gleam lists only those that it has just compiled, and people list none.
+        {ok, Listed} -> lists:uniq(Listed ++ modules_in(code:lib_dir(Name)));
         undefined -> []
     end.
 
+-spec modules_in(file:filename() | {error, bad_name}) -> [module()].
+modules_in(Home) ->
+    [list_to_atom(filename:basename(File, ".beam")) || is_list(Home), File <- filelib:wildcard("ebin/*.beam", Home)].
+
 %% main/1 or main/0 of the module that is named as the application, or else main/1 of the only one that has it.
--spec entry_point(atom()) -> entry_point().
-entry_point(Name) ->
+-spec entry_point(Candidates :: [atom()]) -> entry_point().
+entry_point([]) ->
+    none;
+entry_point([Name | Others]) ->
     Modules = modules(Name),
     case [{Name, main, Arity} || lists:member(Name, Modules), Arity <- [1, 0], exports_main(Name, Arity)] of
         [Entry | _] ->
             Entry;
         [] ->
             case [Module || Module <- Modules, exports_main(Module, 1)] of
-                [] -> none;
+                [] -> entry_point(Others);
                 [Module] -> {Module, main, 1};
                 Several -> clause_command:fail("~tw has main/1 in each of ~tw; name one module ~tw", [Name, Several, Name])
             end

@@ -20,7 +20,8 @@ command() ->
     Switch = fun(Name, Long, Help) -> #{name => Name, long => Long, type => boolean, action => {store, true}, help => Help} end,
     #{help => "Makes one file of a project, an application or a script.",
       arguments =>
-          [#{name => programs, nargs => nonempty_list, help => "the program; with --runtime, any number of them"},
+          [#{name => programs, nargs => nonempty_list, required => false, default => ["."],
+             help => "the program; with --runtime, any number of them"},
            #{name => output, short => $o, help => "the file to write"},
            #{name => target, long => "-target", type => {atom, [wasi, native, web]}, default => wasi,
              help => "wasi, native or web"},
@@ -46,9 +47,12 @@ build(#{programs := [_, _ | _]} = Options) when not is_map_key(runtime, Options)
     clause_command:fail("give one program, or several with --runtime", []);
 build(#{programs := Programs, target := Target} = Options) ->
     [#{name := Main} | _] = Own = lists:flatmap(fun clause_bundle:of_program/1, Programs),
+    IsRuntime = is_map_key(runtime, Options),
+    Name = case IsRuntime of true -> "clause"; false -> atom_to_list(Main) end,
+    Output = maps:get(output, Options, Name ++ map_get(Target, #{wasi => ".wasm", native => "", web => ".zip"})),
+    filelib:is_dir(Output) andalso clause_command:fail("~ts is a directory; name the file to write with -o", [Output]),
     More = [crypto || is_map_key(with_crypto, Options)] ++ lists:map(fun list_to_atom/1, maps:get(with, Options, [])),
     Needed = clause_bundle:with_needs(Own, ?ALWAYS ++ More),
-    IsRuntime = is_map_key(runtime, Options),
     Bundled = Needed ++ [Application || IsRuntime, Application <- clause_bundle:of_library(Needed)],
     check_calls(Bundled, Options),
     check_native_code(Bundled),
@@ -57,10 +61,8 @@ build(#{programs := Programs, target := Target} = Options) ->
                    wasi -> wasi_program(Bundled, archive(Bundled, IsRuntime, Target));
                    native -> native_program(archive(Bundled, IsRuntime, Target))
                end,
-    Name = case IsRuntime of true -> "clause"; false -> atom_to_list(Main) end,
-    Default = Name ++ map_get(Target, #{wasi => ".wasm", native => "", web => ".zip"}),
     Finish = fun(File) when Target =:= native -> file:change_mode(File, 8#755); (_) -> ok end,
-    clause_command:replace_file(maps:get(output, Options, Default), Contents, Finish).
+    clause_command:replace_file(Output, Contents, Finish).
 
 %% Libraries often call modules that are optional, so for those it is only a warning.
 -spec check_calls([bundled()], options()) -> ok.

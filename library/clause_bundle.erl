@@ -7,6 +7,10 @@
 -type bundled() :: #{name := atom(), folder := string(), files := [{string(), binary()}],
                      kind := own | dependency | library}.
 
+-define(STARTERS, [start, ensure_started, ensure_all_started]).
+%% It serves `gleam run`, and calls Gleam's library whether the project has that or not.
+-define(GLEAM_RUNNER, "@@main.beam").
+
 %% The program's own applications, the main one first.
 -spec of_program(string()) -> [bundled(), ...].
 of_program(Path) ->
@@ -17,15 +21,14 @@ of_program(Path) ->
     end.
 
 -spec of_project(clause_project:project()) -> [bundled(), ...].
-of_project(#{applications := Applications} = Project) ->
-    Names = [Name || #{name := Name, is_own := true} <- Applications],
-    planned([read(Name, own) || Name <- Names], clause_application:entry_point(hd(Names)),
+of_project(#{own := Own, main := Main} = Project) ->
+    planned([read(Name, own) || Name <- Own], clause_application:entry_point(Main),
             clause_application:configuration(Project)).
 
 -spec of_name(string()) -> [bundled(), ...].
 of_name(Text) ->
     case {code:where_is_file(Text ++ ".app"), code:where_is_file(Text ++ ".beam")} of
-        {[_ | _], _} -> planned([read(list_to_atom(Text), own)], clause_application:entry_point(list_to_atom(Text)), []);
+        {[_ | _], _} -> planned([read(list_to_atom(Text), own)], clause_application:entry_point([list_to_atom(Text)]), []);
         {_, [_ | _] = Beam} -> of_program(Beam);
         _ -> clause_command:fail("~ts is no file, project, application or module", [Text])
     end.
@@ -64,31 +67,46 @@ of_files(Path, Main, Files) ->
     Exports = [Export || Beam <- beams(Bundled), {ok, {Module, [{exports, All}]}} <- [beam_lib:chunks(Beam, [exports])],
                          Module =:= Main, Export <- All],
     {Function, Arity} = clause_script:entry_point(Path, fun(Entry) -> lists:member(Entry, Exports) end),
-    [(hd(Bundled))#{name := list_to_atom(Name), files := [plan([], {Main, Function, Arity}, []) | map_get(files, hd(Bundled))]}
-     | tl(Bundled)].
+    [#{files := Own} = First | Others] = Bundled,
+    [First#{name := list_to_atom(Name), files := [clause_application:plan([], {Main, Function, Arity}, []) | Own]} | Others].
 
 -spec planned([bundled(), ...], clause_application:entry_point(), clause_application:configuration()) ->
           [bundled(), ...].
 planned([#{files := Files} = Main | Others] = Own, Entry, Configuration) ->
-    [Main#{files := [plan([Name || #{name := Name} <- Own], Entry, Configuration) | Files]} | Others].
+    [Main#{files := [clause_application:plan([Name || #{name := Name} <- Own], Entry, Configuration) | Files]} | Others].
 
--spec plan([atom()], clause_application:entry_point(), clause_application:configuration()) -> {string(), binary()}.
-plan(Names, Entry, Configuration) ->
-    Plan = #{applications => Names, entry_point => Entry, configuration => Configuration},
-    {"launch", term_to_binary(Plan, [deterministic])}.
-
-%% Adds the applications that these name or whose modules they call, and so on.
+%% Adds the applications that these name or whose modules they call, and so on. What is on ERL_LIBS comes for a
+%% call only if that is the program's own: one of Elixir's would bring all of its tools.
 -spec with_needs([bundled()], [atom()]) -> [bundled()].
 with_needs(Bundled, More) ->
     Present = [Name || #{name := Name} <- Bundled],
     Provided = modules(Bundled),
-    Called = lists:usort([Module || #{kind := Kind} = Application <- Bundled, Kind =/= library,
-                                    {_, Module} <- calls(Application)]) -- Provided,
-    Wanted = More ++ lists:flatmap(fun named_needs/1, Bundled) ++ lists:flatmap(fun application_of/1, Called),
-    case lists:usort(Wanted) -- Present of
-        [] -> Bundled;
-        New -> with_needs(Bundled ++ [read(Name, dependency) || Name <- New], [])
+    [ByOwn, ByOthers] = [lists:usort([Module || Application <- Bundled, map_get(kind, Application) =:= Kind,
+                                                {_, Module} <- calls(Application)]) -- Provided
+                         || Kind <- [own, dependency]],
+    Started = [Name || #{kind := own} = Application <- Bundled, Beam <- beams([Application]), Name <- started_by(Beam)],
+    Wanted = More ++ Started ++ lists:flatmap(fun named_needs/1, Bundled) ++ lists:flatmap(fun application_of/1, ByOwn) ++
+             [Name || Name <- lists:flatmap(fun application_of/1, ByOthers), not is_installed(Name)],
+    case {lists:usort(Wanted) -- Present, lists:flatmap(fun loose_module/1, ByOwn)} of
+        {[], []} ->
+            Bundled;
+        {New, Loose} ->
+            [#{files := Files} = Main | Others] = Bundled,
+            with_needs([Main#{files := Files ++ Loose} | Others] ++ [read(Name, dependency) || Name <- New], [])
     end.
+
+%% One that is on the code path, but in no application, joins the main one.
+-spec loose_module(module()) -> [{string(), binary()}].
+loose_module(Module) ->
+    Name = atom_to_list(Module) ++ ".beam",
+    [stripped({"ebin/" ++ Name, clause_source:read(Beam)})
+     || application_of(Module) =:= [], [_ | _] = Beam <- [code:where_is_file(Name)],
+        not lists:prefix(code:lib_dir(), Beam)].
+
+-spec is_installed(atom()) -> boolean().
+is_installed(Name) ->
+    Folders = [filename:absname(Folder) || Folder <- string:lexemes(os:getenv("ERL_LIBS", ""), ":")],
+    lists:member(filename:absname(filename:dirname(home(Name))), Folders).
 
 -spec named_needs(bundled()) -> [atom()].
 named_needs(#{name := Name, files := Files}) ->
@@ -96,6 +114,27 @@ named_needs(#{name := Name, files := Files}) ->
                    {application, _, Keys} <- clause_source:terms(File, Text), Key <- Keys],
     Absent = [Other || Other <- proplists:get_value(optional_applications, Keys, []), not is_list(code:lib_dir(Other))],
     (proplists:get_value(applications, Keys, []) ++ proplists:get_value(included_applications, Keys, [])) -- Absent.
+
+%% A module that starts applications is taken to start all that it names, as in application:ensure_all_started(ssl).
+-spec started_by(binary()) -> [atom()].
+started_by(Beam) ->
+    {ok, {_, [{imports, Imports}, {atoms, Atoms}]}} = beam_lib:chunks(Beam, [imports, atoms]),
+    Starts = [Function || {application, Function, _} <- Imports, lists:member(Function, ?STARTERS)] =/= [],
+    [Name || Starts, Name <- [Atom || {_, Atom} <- Atoms] ++ constants(Beam), is_atom(Name), is_list(code:lib_dir(Name)),
+             code:where_is_file(atom_to_list(Name) ++ ".app") =/= non_existing].
+
+%% The atoms and funs in a module's literals.
+-spec constants(binary()) -> [atom() | function()].
+constants(Beam) ->
+    {ok, {_, [{literals, Literals}]}} = beam_lib:chunks(Beam, [literals], [allow_missing_chunks]),
+    leaves(Literals, []).
+
+-spec leaves(term(), [atom() | function()]) -> [atom() | function()].
+leaves([Head | Tail], Found) -> leaves(Tail, leaves(Head, Found));
+leaves(Tuple, Found) when is_tuple(Tuple) -> leaves(tuple_to_list(Tuple), Found);
+leaves(Map, Found) when is_map(Map) -> leaves(maps:to_list(Map), Found);
+leaves(Leaf, Found) when is_atom(Leaf); is_function(Leaf) -> [Leaf | Found];
+leaves(_, Found) -> Found.
 
 -spec application_of(module()) -> [atom()].
 application_of(Module) ->
@@ -111,18 +150,25 @@ of_library(Bundled) ->
 
 -spec read(atom(), own | dependency | library) -> bundled().
 read(Name, Kind) ->
-    Home = case code:where_is_file(atom_to_list(Name) ++ ".app") of
-               [_ | _] = Description -> filename:dirname(filename:dirname(Description));
-               non_existing -> code:lib_dir(Name)
-           end,
-    is_list(Home) orelse
-        clause_command:fail("the application ~tw is needed, and is neither in the project nor on ERL_LIBS", [Name]),
+    Home = home(Name),
     Files = [{File, clause_source:read(Path)}
              || Pattern <- ["ebin/*.{app,beam}", "consolidated/*.beam", "include/*.hrl", "priv/**"],
-                File <- filelib:wildcard(Pattern, Home), Path <- [filename:join(Home, File)], not filelib:is_dir(Path)],
+                File <- filelib:wildcard(Pattern, Home), Path <- [filename:join(Home, File)], not filelib:is_dir(Path),
+                not lists:suffix(?GLEAM_RUNNER, File)],
     case filename:dirname(Home) =:= code:lib_dir() of
         true -> #{name => Name, folder => filename:basename(Home), files => Files, kind => library};
         false -> #{name => Name, folder => atom_to_list(Name), files => lists:map(fun stripped/1, Files), kind => Kind}
+    end.
+
+-spec home(atom()) -> file:filename().
+home(clause) ->
+    %% It has no .app file, and the code server would take any directory clause-NAME on the path for it.
+    filename:join(code:lib_dir(), "clause");
+home(Name) ->
+    case {code:where_is_file(atom_to_list(Name) ++ ".app"), code:lib_dir(Name)} of
+        {[_ | _] = Description, _} -> filename:dirname(filename:dirname(Description));
+        {_, [_ | _] = Home} -> Home;
+        _ -> clause_command:fail("the application ~tw is needed, and is neither in the project nor on ERL_LIBS", [Name])
     end.
 
 -spec stripped({string(), binary()}) -> {string(), binary()}.
@@ -150,14 +196,19 @@ own_modules(Bundled) -> modules([Application || #{kind := Kind} = Application <-
 modules(Bundled) ->
     [list_to_atom(filename:basename(File, ".beam")) || #{files := Files} <- Bundled, {File, _} <- Files, is_code(File)].
 
+%% A consolidated protocol calls all implementations that Mix has seen, used or not.
 -spec beams([bundled()]) -> [binary()].
-beams(Bundled) -> [Beam || #{files := Files} <- Bundled, {File, Beam} <- Files, is_code(File)].
+beams(Bundled) ->
+    [Beam || #{files := Files} <- Bundled, {File, Beam} <- Files, is_code(File), not lists:prefix("consolidated/", File)].
 
 -spec calls(bundled()) -> [{Caller :: module(), Callee :: module()}].
 calls(Application) ->
     lists:usort([{Caller, Callee} || Beam <- beams([Application]),
                                      {ok, {Caller, [{imports, Imports}]}} <- [beam_lib:chunks(Beam, [imports])],
-                                     {Callee, _, _} <- Imports]).
+                                     Callee <- [Module || {Module, _, _} <- Imports] ++ modules_of_funs(Beam)]).
+
+-spec modules_of_funs(binary()) -> [module()].
+modules_of_funs(Beam) -> [element(2, erlang:fun_info(Fun, module)) || Fun <- constants(Beam), is_function(Fun)].
 
 %% The calls, by applications of that kind, of modules that none has.
 -spec missing_calls([bundled()], own | dependency) -> [{Caller :: module(), Callee :: module()}].

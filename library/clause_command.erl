@@ -42,9 +42,9 @@ prepare(Directory, Profile) ->
 
 -spec test(file:filename(), [string()]) -> no_return().
 test(Directory, Chosen) ->
-    #{applications := Applications} = Project = prepare(Directory, test),
+    #{own := Own} = Project = prepare(Directory, test),
     clause_application:configure(Project),
-    All = [Module || #{name := Name, is_own := true} <- Applications, Module <- clause_application:modules(Name)],
+    All = [Module || Name <- Own, Module <- clause_application:modules(Name)],
     %% EUnit runs the tests in NAME_tests together with those of NAME.
     Implied = [list_to_atom(atom_to_list(Module) ++ "_tests") || Module <- All],
     check("enter", Directory, file:set_cwd(Directory)),

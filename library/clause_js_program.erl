@@ -50,7 +50,7 @@ enter({main, Module, Arguments}) ->
     case [Entry || {Name, Arity} = Entry <- clause_script:entry_points(),
                    erlang:function_exported(Module, Name, Arity)] of
         [{Name, 0} | _] -> Module:Name();
-        _ -> Module:main(Arguments)
+        _ -> Module:main(clause_script:arguments_for(Module, Arguments))
     end.
 
 -spec loop(#program{}) -> ok.

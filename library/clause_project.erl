@@ -6,90 +6,112 @@
 
 -type profile() :: run | test | build.
 %% `directory` has the sources, and `home` has ebin/ and priv/.
--type application() :: #{name := atom(), directory := file:filename(), home := file:filename(),
-                         is_own := boolean(), is_built => true}.
-%% The main application is the first.
--type project() :: #{root := file:filename(), applications := [application(), ...]}.
+-type application() :: #{name := atom(), directory := file:filename(), home := file:filename(), is_own := boolean(),
+                         settings => clause_settings:settings(), needs => [atom()]}.
+%% `own` are its own applications, and `main` those of them that no other needs. Both begin with the same one.
+-type project() :: #{root := file:filename(), profile := profile(), own := [atom(), ...], main := [atom(), ...]}.
 
 -define(SOURCES, "src/**/*.{erl,yrl,xrl}").
--define(OWN, ["apps/*", "lib/*"]).
+-define(OWN, [".", "apps/*", "lib/*"]).
 -define(DEPENDENCIES, ["_checkouts/*", "_build/default/lib/*", "_build/prod/lib/*", "_build/dev/lib/*",
                        "build/prod/erlang/*", "build/dev/erlang/*", "deps/*"]).
-%% The file by which a tool is known, how that names the application, and how to compile it.
--define(OTHER_TOOLS, [{"mix.exs", "app:\\s*:(\\w+)", "mix compile"},
-                      {"gleam.toml", "(?m)^name\\s*=\\s*\"(\\w+)\"", "gleam build"}]).
+%% The files by which a tool is known, how those name an application, and how to compile it.
+-define(OTHER_TOOLS, [{["mix.exs", "apps/*/mix.exs"], "(?:\\bapp:|@app)\\s*:(\\w+)", "mix compile"},
+                      {["gleam.toml"], "(?m)^name\\s*=\\s*\"(\\w+)\"", "gleam build"}]).
 
 -spec prepare(file:filename(), profile()) -> project().
 prepare(Directory, Profile) ->
-    Root = filename:absname(Directory),
+    Root = resolve(Directory),
     Dependencies = find(Root, ["_build/test/lib/*" || Profile =:= test] ++ ?DEPENDENCIES, false),
     Found = lists:uniq(fun(#{name := Name}) -> Name end, own(Root, Dependencies) ++ Dependencies),
-    Output = filename:join([Root, "_build", "clause", Profile]),
-    Applications = [housed(Application, Output) || Application <- Found],
-    ToCompile = [Application || #{directory := Sources, home := Home} = Application <- Applications, Sources =/= Home],
-    lists:foreach(fun clause_make:make_home/1, ToCompile),
-    Path = [filename:join(Home, Folder) || Folder <- ["consolidated", "ebin"], #{home := Home} <- Applications],
+    {Built, Unbuilt} = lists:partition(fun(Application) -> is_built(Application, Dependencies) end, Found),
+    ToCompile = dependencies_first(housed(Unbuilt, Root, Profile)),
+    Path = [filename:join(Home, Folder) || Folder <- ["consolidated", "ebin"], #{home := Home} <- ToCompile ++ Built],
     code:add_pathsa(lists:reverse(Path), nocache),
-    [clause_make:compile(Application, Profile) || Application <- dependencies_first(ToCompile)],
-    #{root => Root, applications => Applications}.
+    [clause_make:compile(Application, Root, Profile) || Application <- ToCompile],
+    Own = [Application || #{is_own := true} = Application <- ToCompile] ++
+          [with_needs(Application, []) || #{is_own := true} = Application <- Built],
+    Main = main(Own, Root),
+    #{root => Root, profile => Profile, own => lists:uniq(Main ++ [Name || #{name := Name} <- Own]), main => Main}.
 
+%% An absolute name that ends in neither "." nor "..", since the last part may have to name the application.
+-spec resolve(file:filename()) -> file:filename().
+resolve(Directory) ->
+    Step = fun(".", Above) -> Above; ("..", [_, _ | _] = Above) -> tl(Above); (Name, Above) -> [Name | Above] end,
+    filename:join(lists:reverse(lists:foldl(Step, [], filename:split(filename:absname(Directory))))).
+
+%% Libraries for several languages come with a mix.exs as well as a .app.src.
 -spec own(file:filename(), [application()]) -> [application(), ...].
 own(Root, Dependencies) ->
-    case [Tool || {File, _, _} = Tool <- ?OTHER_TOOLS, filelib:is_regular(filename:join(Root, File))] of
-        [Tool | _] -> [built_by(Tool, Root, Dependencies)];
-        [] -> main_first(Root, find(Root, ["." | ?OWN], true))
+    Tools = [Tool || not has(Root, "src/*.app.src"), {[File | _], _, _} = Tool <- ?OTHER_TOOLS, has(Root, File)],
+    case {Tools, find(Root, ?OWN, true)} of
+        {[Tool | _], _} -> built_by(Tool, Root, Dependencies);
+        {_, []} -> clause_command:fail("~ts is no project: it has no Erlang source or application in src/, ebin/ or apps/", [Root]);
+        {_, Applications} -> Applications
     end.
 
--spec built_by({string(), string(), string()}, file:filename(), [application()]) -> application().
-built_by({File, Pattern, Command}, Root, Built) ->
-    Text = clause_source:read(filename:join(Root, File)),
-    Names = [list_to_atom(Name) || {match, [Name]} <- [re:run(Text, Pattern, [{capture, all_but_first, list}])]],
-    case [Application || #{name := Name} = Application <- Built, [Name] =:= Names] of
-        [Application | _] -> Application#{is_own := true, is_built => true};
-        [] -> clause_command:fail("~ts has not been compiled; run '~s' there", [Root, Command])
+-spec built_by({[string()], string(), string()}, file:filename(), [application()]) -> [application(), ...].
+built_by({Files, Pattern, Command}, Root, Built) ->
+    Names = [list_to_atom(Name) || Wanted <- Files, File <- filelib:wildcard(Wanted, Root),
+                                   Text <- [clause_source:read(filename:join(Root, File))],
+                                   {match, [Name]} <- [re:run(Text, Pattern, [{capture, all_but_first, list}])]],
+    case [Application#{is_own := true} || #{name := Name} = Application <- Built, lists:member(Name, Names)] of
+        [] -> clause_command:fail("~ts has not been compiled; run '~s' there", [Root, Command]);
+        Applications -> Applications
     end.
 
-%% Of several, the main one is that which no other needs.
--spec main_first(file:filename(), [application()]) -> [application(), ...].
-main_first(Root, []) ->
-    clause_command:fail("~ts is no project: it has no Erlang source or application in src/, ebin/ or apps/", [Root]);
-main_first(Root, [#{directory := Root} | _] = Applications) ->
-    Applications;
-main_first(_, Applications) ->
-    lists:reverse(dependencies_first(Applications)).
+-spec main([application(), ...], file:filename()) -> [atom(), ...].
+main(Own, Root) ->
+    Needed = [Name || #{needs := Needs} <- Own, Name <- Needs],
+    Choices = [[Name || #{name := Name, directory := Directory} <- Own, Directory =:= Root],
+               [Name || #{name := Name} <- Own, not lists:member(Name, Needed)],
+               [Name || #{name := Name} <- Own]],
+    hd([Choice || [_ | _] = Choice <- Choices]).
 
 -spec find(file:filename(), [string()], boolean()) -> [application()].
 find(Root, Patterns, IsOwn) ->
     [#{name => list_to_atom(Name), directory => Directory, home => Directory, is_own => IsOwn}
-     || Pattern <- Patterns, Found <- filelib:wildcard(Pattern, Root), Directory <- [filename:absname(Found, Root)],
+     || Pattern <- Patterns, Found <- filelib:wildcard(Pattern, Root), Directory <- [resolve(filename:join(Root, Found))],
         Name <- lists:sublist(names(Directory), 1)].
 
 -spec names(file:filename()) -> [string()].
 names(Directory) ->
-    [filename:basename(File, ".app.src") || File <- filelib:wildcard("src/*.app.src", Directory)] ++
-    [filename:basename(File, ".app") || File <- filelib:wildcard("ebin/*.app", Directory)] ++
-    [last_name(Directory) || has(Directory, ?SOURCES) orelse has(Directory, "ebin/*.beam")].
-
-%% As in "shop" for "/work/shop/test/..".
--spec last_name(file:filename()) -> string().
-last_name(Directory) ->
-    Step = fun("..", [_ | Above]) -> Above; (Name, Above) -> [Name | Above] end,
-    case lists:foldl(Step, [], filename:split(Directory)) of
-        [Name, _ | _] -> Name;
-        _ -> "app"
+    Described = [filename:basename(File, Suffix) || {Folder, Suffix} <- [{"src/*", ".app.src"}, {"ebin/*", ".app"}],
+                                                    File <- filelib:wildcard(Folder ++ Suffix, Directory),
+                                                    clause_make:is_source(File)],
+    case Described =:= [] andalso (has(Directory, ?SOURCES) orelse has(Directory, "ebin/*.beam")) of
+        true -> clause_settings:erlang_mk_name(Directory) ++ [filename:basename(Directory) || Directory =/= "/"] ++ ["app"];
+        false -> Described
     end.
 
-%% A dependency that its own tool has compiled is left alone.
--spec housed(application(), file:filename()) -> application().
-housed(#{is_built := true} = Application, _) ->
-    Application;
-housed(#{name := Name, directory := Directory, is_own := IsOwn} = Application, Output) ->
-    IsBuilt = has(Directory, "ebin/*.app") andalso has(Directory, "ebin/*.beam"),
-    case IsBuilt andalso not (IsOwn andalso has(Directory, ?SOURCES))
-         andalso lists:prefix(atom_to_list(Name), filename:basename(Directory)) of
-        true -> Application;
-        false -> Application#{home := filename:join(Output, Name)}
-    end.
+%% What another tool has compiled is left alone, if the code server can tell its name from its directory.
+-spec is_built(application(), [application()]) -> boolean().
+is_built(#{name := Name, directory := Directory, is_own := IsOwn} = Application, Dependencies) ->
+    IsOurs = IsOwn andalso not lists:member(Application#{is_own := false}, Dependencies),
+    has(Directory, "ebin/*.app") andalso has(Directory, "ebin/*.beam") andalso not (IsOurs andalso has(Directory, ?SOURCES))
+        andalso atom_to_list(Name) =:= hd(re:split(filename:basename(Directory), "-[0-9.]+$", [unicode, {return, list}])).
+
+%% The settings at the top of a project hold for all of its own applications.
+-spec housed([application()], file:filename(), profile()) -> [application()].
+housed([], _, _) ->
+    [];
+housed(Applications, Root, Profile) ->
+    Top = clause_home:top(Root),
+    Shared = clause_settings:read(Root),
+    House = fun(#{name := Name, directory := Directory, is_own := IsOwn} = Application) ->
+        Home = filename:join([Top, Profile, Name]),
+        clause_home:make(Home, Directory),
+        Settings = [Setting || IsOwn, Setting <- Shared] ++
+                   [Setting || Directory =/= Root, Setting <- clause_settings:read(Directory)],
+        with_needs(Application#{home := Home}, Settings)
+    end,
+    lists:map(House, Applications).
+
+-spec with_needs(application(), clause_settings:settings()) -> application().
+with_needs(#{name := Name, directory := Directory} = Application, Settings) ->
+    Keys = clause_settings:description(Name, Directory),
+    Started = [Other || Key <- [applications, included_applications], Other <- proplists:get_value(Key, Keys, [])],
+    Application#{settings => Settings, needs => lists:usort(clause_settings:dependencies(Settings) ++ Started) -- [Name]}.
 
 -spec has(file:filename(), string()) -> boolean().
 has(Directory, Pattern) -> filelib:wildcard(Pattern, Directory) =/= [].
@@ -98,12 +120,12 @@ has(Directory, Pattern) -> filelib:wildcard(Pattern, Directory) =/= [].
 -spec dependencies_first([application()]) -> [application()].
 dependencies_first(Applications) ->
     {Own, Others} = lists:partition(fun(#{is_own := IsOwn}) -> IsOwn end, Applications),
-    sort([{Application, clause_make:needs(Application)} || Application <- Others ++ Own]).
+    sort(Others ++ Own).
 
--spec sort([{application(), [atom()]}]) -> [application()].
+-spec sort([application()]) -> [application()].
 sort([]) ->
     [];
 sort([First | _] = Waiting) ->
-    Names = [Name || {#{name := Name}, _} <- Waiting],
-    {Next, _} = Chosen = hd([Entry || {_, Needs} = Entry <- Waiting, Needs -- Names =:= Needs] ++ [First]),
-    [Next | sort(Waiting -- [Chosen])].
+    Names = [Name || #{name := Name} <- Waiting],
+    Next = hd([Application || #{needs := Needs} = Application <- Waiting, Needs -- Names =:= Needs] ++ [First]),
+    [Next | sort(Waiting -- [Next])].

@@ -2,7 +2,7 @@
 %% core/boot has made the file and its arguments init's plain arguments.
 -module(clause_script).
 -export([start/0, begin_program/0, entry_points/0, entry_point/2, format_exception/3, compiled_form/1,
-         run_module/3, run/4]).
+         run_module/3, run/4, arguments_for/2]).
 
 -include_lib("kernel/include/file.hrl").
 
@@ -138,13 +138,18 @@ run_module(File, Module, Arguments) ->
     Entry = entry_point(File, fun({Name, Arity}) -> erlang:function_exported(Module, Name, Arity) end),
     run(Module, Entry, Arguments, fun() -> ok end).
 
-%% `Conclude` is called before the system halts. Elixir's programs expect their arguments as binaries.
+%% Elixir's programs expect binaries.
+-spec arguments_for(module(), [string()]) -> [string() | binary()].
+arguments_for(Module, Arguments) ->
+    case atom_to_list(Module) of
+        "Elixir." ++ _ -> lists:map(fun unicode:characters_to_binary/1, Arguments);
+        _ -> Arguments
+    end.
+
+%% `Conclude` is called before the system halts.
 -spec run(module(), {atom(), 0 | 1}, [string()], Conclude :: fun(() -> term())) -> no_return().
 run(Module, {Name, Arity}, Arguments, Conclude) ->
-    Given = case atom_to_list(Module) of
-                "Elixir." ++ _ -> lists:map(fun unicode:characters_to_binary/1, Arguments);
-                _ -> Arguments
-            end,
+    Given = arguments_for(Module, Arguments),
     begin_program(),
     try apply(Module, Name, [Given || Arity =:= 1]) of
         _ -> Conclude(), halt(0)

@@ -13,7 +13,7 @@ compile(File, Bytes, EntryPoints, Options) ->
     Complete = export_entry_point(name_module(File, Forms), EntryPoints),
     compile:forms(Complete, [no_docs, {source, File}, {features, Features} | Options]).
 
-%% Of the compiler's options, those for macros, include directories and features count.
+%% Of the compiler's options, those for macros, include directories, features and determinism count.
 -spec forms(file:filename(), binary(), [compile:option()]) -> {[form()], Features :: [atom()]}.
 forms(File, Bytes, Options) ->
     case text(Bytes) of
@@ -105,6 +105,7 @@ preprocess(File, FirstLine, Text, Options) ->
                               {macros, [{'MODULE', Module, redefine},
                                         {'MODULE_STRING', atom_to_list(Module), redefine} | Macros]},
                               {features, Features},
+                              {deterministic, lists:member(deterministic, Options)},
                               {reserved_word_fun, IsReservedWord},
                               extra]),
     Device ! stop,

@@ -28,8 +28,8 @@
 -define(RARELY_COMPILING, "beam_disasm beam_doc beam_listing beam_ssa_check beam_ssa_lint beam_ssa_pp cerl_inline
     core_lint core_parse core_pp core_scan rec_env sys_core_fold_lists sys_core_inline sys_core_prepare
     sys_coverage sys_pre_attributes").
--define(FOR_PROJECTS, "clause_application clause_archive clause_build clause_bundle clause_command clause_linker
-    clause_make clause_project").
+-define(FOR_PROJECTS, "clause_application clause_archive clause_build clause_bundle clause_command clause_home
+    clause_linker clause_make clause_mix clause_project clause_settings").
 -define(WITH_KERNEL, "clause_socket prim_net prim_socket socket_registry").
 %% A block is unpacked at once. Larger ones compress better, which suits packs that are read from end to end.
 -define(BLOCK_BYTES, 200_000).
