@@ -3,9 +3,10 @@ import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { closeChromium, withPage } from "../tools/targets/chromium.js";
+import { underNodeWasi } from "../tools/targets/index.js";
 import { inProject } from "../tools/targets/paths.js";
 import { runProcess, startProcess } from "../tools/targets/process.js";
-import { FULL, TIMEOUT } from "./support/harness.js";
+import { FULL, success, TIMEOUT } from "./support/harness.js";
 import { withSite } from "./support/site.js";
 
 const example = (from) => `import { Clause } from "${from}";
@@ -64,6 +65,8 @@ async function install(name, ...what) {
 
 async function expectToRunUnderNode(project) {
   expect(await succeed(project, "npx", "--offline", "clause", "hello.erl")).toBe("Hello\n");
+  await succeed(project, "npx", "--offline", "clause", "build", "hello.erl");
+  expect(await underNodeWasi("built", join(project, "hello.wasm")).run([])).toEqual(success("Hello\n"));
   expect(await succeed(project, process.env.CLAUSE_NODE ?? process.execPath, "main.js")).toBe(`${RESULT}\n`);
 }
 
