@@ -22,31 +22,43 @@ export const native = commandTarget("native", "native", [inProject("dist/clause"
 
 export const node = commandTarget("node", "web", [nodeProgram, inProject("dist/js/node/cli.js")]);
 
-// Node 20 crashes when WASI calls take V8's fast path.
-export const wasi = commandTarget("wasi", "wasi", [
-  nodeProgram,
-  "--no-warnings",
-  "--no-turbo-fast-api-calls",
-  inProject("tools/targets/wasi_main.js"),
-]);
+/** A WASI program under node:wasi. It sees the whole file system, or none if it `isConfined`. */
+export function underNodeWasi(name, program, { isConfined = false } = {}) {
+  // Node 20 crashes when WASI calls take V8's fast path.
+  const flags = ["--no-warnings", "--no-turbo-fast-api-calls"];
+  const variables = ["env", `CLAUSE_WASM=${program}`, `CLAUSE_CONFINED=${isConfined}`];
+  return commandTarget(name, "wasi", [
+    ...variables,
+    nodeProgram,
+    ...flags,
+    inProject("tools/targets/wasi_main.js"),
+  ]);
+}
 
-/** Wizer embeds Wasmtime. It passes no arguments, and gives status 1 for every status but 0. */
-export const wasmtime = {
-  name: "wasmtime",
-  preset: "wasi",
-  run(args, { cwd, env, ...options }) {
+/**
+ * A WASI program under the Wasmtime that Wizer embeds. It sees the current directory, or none if it `isConfined`.
+ * Wizer passes no arguments, so they go in ERL_FLAGS, and it gives status 1 for every status but 0.
+ */
+export function underWasmtime(name, program, { isConfined = false } = {}) {
+  function run(args, { cwd, env, ...options }) {
     const wizer = createRequire(import.meta.url).resolve(
       `@bytecodealliance/wizer-${process.platform}-${process.arch}/wizer`,
     );
-    const flags = ["--allow-wasi", "--inherit-env", "true", "--mapdir", `/work::${cwd}`];
+    const shared = isConfined ? [] : ["--mapdir", `/work::${cwd}`];
+    const flags = ["--allow-wasi", "--inherit-env", "true", ...shared, "-f", "_start", "-o", "/dev/null"];
     const ERL_FLAGS = args.map((argument) => `'${argument}'`).join(" ");
-    return runProcess([wizer, ...flags, "-f", "_start", "-o", "/dev/null", inProject("dist/clause.wasm")], {
+    return runProcess([wizer, ...flags, program], {
       ...options,
       cwd,
-      env: { ...env, ERL_FLAGS, PWD: "/work" },
+      env: { ...env, ERL_FLAGS, PWD: isConfined ? undefined : "/work" },
     });
-  },
-};
+  }
+  return { name, preset: "wasi", run };
+}
+
+export const wasi = underNodeWasi("wasi", inProject("dist/clause.wasm"));
+
+export const wasmtime = underWasmtime("wasmtime", inProject("dist/clause.wasm"));
 
 export const chromium = { name: "chromium", preset: "web", run: runInChromium };
 
