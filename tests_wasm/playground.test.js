@@ -187,6 +187,13 @@ describe("a run", () => {
     await sees("#status", "Stopped");
   });
 
+  test("has the editor's modules, whatever the one before it did to them", async () => {
+    await playground.open(program('io:put_chars("here"), code:purge(main), code:delete(main)'));
+    expect([await playground.run(), await playground.run()]).toEqual(
+      Array(2).fill(expect.stringMatching(FINISHED)),
+    );
+  });
+
   test("shows HTML as text, wherever it comes from", async () => {
     const html = "<img src=x><b>bold</b>";
     const body = `Text = "${html}", io:put_chars(Text), io:put_chars(user, Text),
@@ -347,6 +354,19 @@ describe("a system that ends is replaced", () => {
   test("after a full atom table", async () => {
     await playground.run(program("[list_to_atom(integer_to_list(N)) || N <- lists:seq(1, 2000000)]"));
     await expectFreshSystem("status 70");
+  });
+
+  fullTest("after Stop, if it is in one long builtin", async () => {
+    await playground.open(
+      program(
+        'crypto:info_lib(), io:put_chars("begun"), timer:sleep(100), crypto:generate_key(rsa, {16384, 65537})',
+      ),
+    );
+    await playground.start();
+    await prints("begun");
+    await page.waitForTimeout(3000);
+    await page.click("#stop");
+    await expectFreshSystem("did not answer");
   });
 
   fullTest("after halt in the shell, and on Restart", async () => {

@@ -53,6 +53,20 @@ test("work is kept across reloads, in the format of version 1; the theme too", a
       "title",
       "files",
     ]);
+
+    // A frame stands for another tab.
+    await page.evaluate((entry) => {
+      const { document } = globalThis;
+      document.body
+        .appendChild(document.createElement("iframe"))
+        .contentWindow.localStorage.setItem(...entry);
+    }, WORK_OF_VERSION_1);
+    await own.sees("#saved", "another tab");
+    await own.replaceText("% a copy");
+    const values = await page.evaluate(() => Object.values(localStorage));
+    expect(values).toEqual(
+      expect.arrayContaining([WORK_OF_VERSION_1[1], expect.stringContaining("% a copy")]),
+    );
   });
 });
 

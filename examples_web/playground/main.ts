@@ -9,7 +9,7 @@ import { share } from "./views/sharing.js";
 import { Shell } from "./views/shell.js";
 import { addThemeSwitch } from "./views/theme.js";
 import { currentOpening, rememberWork } from "./work/opening.js";
-import { newWorkId, saveWork } from "./work/store.js";
+import { newWorkId, saveWork, watchOtherTabs } from "./work/store.js";
 import { Workbench } from "./workbench.js";
 
 const title = byId("title", HTMLInputElement);
@@ -85,6 +85,11 @@ addGallery((id) => {
   void open();
 });
 new Processes(workbench.system);
+watchOtherTabs((id) => {
+  if (id !== workId) return;
+  workId = undefined;
+  saved.textContent = "Changed in another tab; edits here make a copy";
+});
 title.oninput = save;
 byId("notice-close", HTMLElement).onclick = () => notify("");
 byId("restart", HTMLElement).onclick = () => workbench.system.restart("Restarted");

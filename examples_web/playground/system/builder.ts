@@ -25,6 +25,8 @@ class Contents {
   /** By file: the inputs of the version that is loaded, and the name of its module. */
   readonly loaded = new Map<string, string>();
   readonly modules = new Map<string, string>();
+  /** By file: the checksum that its module had when it was loaded. */
+  readonly checksums = new Map<string, Promise<string>>();
 
   moduleOf(file: string): string {
     return this.modules.get(file) ?? file.replace(/\.erl$/, "");
@@ -48,6 +50,10 @@ export const diagnosticsOf = ({ errors, warnings }: CompileError) => withPlainNa
 
 /** Compiling other modules calls behaviours and parse transforms. */
 const servesCompiler = ({ text }: SourceFile) => /^(-callback\b|parse_transform\()/m.test(text);
+
+/** Empty if the module is not loaded. */
+const checksumOf = (vm: Clause, module: string) =>
+  vm.call<Uint8Array>("erlang", "get_module_info", [atom(module), atom("md5")]).then(String, () => "");
 
 /** "check" runs nothing of the project; "reload" spares processes that run old code. */
 type Mode = "check" | "reload" | "load";
@@ -82,6 +88,7 @@ export class Builder {
     const vm = await this.#system.instance();
     const contents = this.#contentsOf(vm);
     await this.#write(vm, files);
+    if (mode === "load") await this.#forgetReplaced(vm, files);
     const build: Build = { diagnostics: [], loaded: [], held: [] };
     const modules = files.filter((file) => isModule(file) && file.name !== skipped);
     for (const file of [
@@ -114,12 +121,23 @@ export class Builder {
     return build;
   }
 
+  /** A program, or the shell, may have loaded another version of a module, or deleted it. */
+  async #forgetReplaced(vm: Clause, files: SourceFile[]): Promise<void> {
+    const contents = this.#contentsOf(vm);
+    for (const file of files) {
+      if (contents.loaded.get(file.name) !== contents.inputsOf(file, files)) continue;
+      const now = await checksumOf(vm, contents.moduleOf(file.name));
+      if (now !== (await contents.checksums.get(file.name))) contents.loaded.delete(file.name);
+    }
+  }
+
   async #load(vm: Clause, file: SourceFile, inputs: string): Promise<Diagnostic[]> {
-    const { loaded, modules } = this.#contentsOf(vm);
+    const { loaded, modules, checksums } = this.#contentsOf(vm);
     try {
       const { module, warnings } = await vm.load(file.text, { file: file.name });
       loaded.set(file.name, inputs);
       modules.set(file.name, module);
+      checksums.set(file.name, checksumOf(vm, module));
       return withPlainNames(warnings);
     } catch (error) {
       if (error instanceof CompileError) return diagnosticsOf(error);

@@ -9,7 +9,7 @@ const HELPERS = import.meta.glob<string>("../erlang/*.erl", {
 });
 const MEMORY_LIMIT = 1 << 30;
 /** How long a system may take to answer after Stop, before it is taken to be stuck in one long builtin. */
-const PATIENCE_MILLISECONDS = 5000;
+const PATIENCE_MILLISECONDS = 10_000;
 
 export interface SystemOptions {
   terminal?: Screen;

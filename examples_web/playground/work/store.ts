@@ -1,4 +1,4 @@
-// Work that is kept in localStorage. Each project has a key of its own, so tabs do not overwrite each other's.
+// Work that is kept in localStorage. Each project has a key of its own.
 import { fieldsOf, type Project, toProject } from "./project.js";
 
 const PREFIX = "clause-playground:work:";
@@ -37,6 +37,13 @@ export function storedWork(): StoredWork[] {
 /** Throws if storage is full or refused. */
 export function saveWork(id: string, { title, files }: Project): void {
   localStorage.setItem(PREFIX + id, JSON.stringify({ version: VERSION, modified: Date.now(), title, files }));
+}
+
+/** Calls `listener` with the id of work that another tab has saved or deleted. */
+export function watchOtherTabs(listener: (id: string) => void): void {
+  addEventListener("storage", ({ key }) => {
+    if (key?.startsWith(PREFIX)) listener(key.slice(PREFIX.length));
+  });
 }
 
 export function deleteWork(id: string): void {
