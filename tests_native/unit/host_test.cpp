@@ -30,11 +30,13 @@ TEST(CommandLine, FindsTheScript) {
                                "--gc-stress -noshell x.erl", "-eval ok x.erl", "+P100000 x.erl"}) {
         EXPECT_EQ(parse({source}).script, "x.erl") << source;
     }
-    for (const char *source : {"-run m f x.erl", "-app file x.erl", "-extra x.erl", "-pa a b", "-- x.erl"}) {
+    for (const char *source :
+         {"-run m f x.erl", "-app file x.erl", "-extra x.erl", "-pa a b/c", "-pa a .", "-- x.erl"}) {
         EXPECT_EQ(parse({source}).script, std::nullopt) << source;
     }
     EXPECT_EQ(parse({"- a"}).script, "-");
     EXPECT_EQ(parse({"", "-pa a tool.escript b"}).script, "tool.escript");
+    EXPECT_EQ(parse({"", "-pa a shop b"}).script, "shop");
 }
 
 TEST(CommandLine, LeavesAScriptItsArguments) {
