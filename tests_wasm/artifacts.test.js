@@ -37,8 +37,6 @@ test("the npm package has its command line and the runtime's files, and nothing 
   const listing = execFileSync("npm", ["pack", "--dry-run", "--json", "--silent"], { cwd: inProject() });
   const paths = Object.values(JSON.parse(listing))[0].files.map(({ path }) => path);
   const { bin } = JSON.parse(readFileSync(inProject("package.json")));
-  expect(paths).toEqual(
-    expect.arrayContaining([bin.clause, "dist/web/clause.wasm", "dist/web/boot.pack"]),
-  );
+  expect(paths).toEqual(expect.arrayContaining([bin.clause, "dist/web/clause.wasm", "dist/web/boot.pack"]));
   expect(paths.filter((path) => !/\.(js|ts|json|wasm|pack|md)$/.test(path))).toEqual([]);
 });

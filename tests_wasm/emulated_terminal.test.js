@@ -9,7 +9,13 @@ function emulate() {
     return { dispose: () => delete listeners[name] };
   };
   let shown = "";
-  const screen = { cols: 80, rows: 24, write: (text) => (shown += text), onData: subscribe("type"), onResize: subscribe("resize") };
+  const screen = {
+    cols: 80,
+    rows: 24,
+    write: (text) => (shown += text),
+    onData: subscribe("type"),
+    onResize: subscribe("resize"),
+  };
   const kill = jest.fn();
   const terminal = new EmulatedTerminal(screen, kill);
   const input = terminal.parts.openStdin()[Symbol.asyncIterator]();
@@ -17,7 +23,15 @@ function emulate() {
     const { done, value } = await input.next();
     return done ? null : Buffer.from(value).toString() || read();
   }
-  return { ...terminal.parts, terminal, screen, listeners, kill, read, shown: () => Promise.resolve().then(() => shown) };
+  return {
+    ...terminal.parts,
+    terminal,
+    screen,
+    listeners,
+    kill,
+    read,
+    shown: () => Promise.resolve().then(() => shown),
+  };
 }
 
 test("a line is echoed and edited before it is read, and ^D ends the input", async () => {
