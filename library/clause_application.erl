@@ -152,7 +152,8 @@ apply_configuration(Configuration) ->
                       Entry <- read_configuration(config_file(File))],
     Flags = [{Name, Key} || {Name, Words} <- init:get_arguments(), Key <- every_other(Words)],
     [application:set_env(Name, Key, Value, [{persistent, true}])
-     || {Name, Settings} <- Configuration ++ Given, {Key, Value} <- Settings, not lists:member({Name, atom_to_list(Key)}, Flags)],
+     || {Name, Settings} <- Configuration ++ Given, {Key, Value} <- Settings,
+        not lists:member({Name, atom_to_list(Key)}, Flags)],
     _ = lists:keymember(kernel, 1, Configuration) andalso logger:reconfigure(),
     ok.
 

@@ -17,7 +17,9 @@
 
 -spec command() -> argparse:command().
 command() ->
-    Switch = fun(Name, Long, Help) -> #{name => Name, long => Long, type => boolean, action => {store, true}, help => Help} end,
+    Switch = fun(Name, Long, Help) ->
+        #{name => Name, long => Long, type => boolean, action => {store, true}, help => Help}
+    end,
     #{help => "Makes one file of a project, an application or a script.",
       arguments =>
           [#{name => programs, nargs => nonempty_list, required => false, default => ["."],
@@ -91,7 +93,8 @@ archive([#{name := Main} | _] = Bundled, IsRuntime, Target) ->
             _ -> true
         end
     end,
-    Library = [{"lib/" ++ Path, Contents} || {Path, Contents} <- clause_bundle:files(Bundled), IsRuntime orelse IsUseful(Path)],
+    Library = [{"lib/" ++ Path, Contents} || {Path, Contents} <- clause_bundle:files(Bundled),
+                                             IsRuntime orelse IsUseful(Path)],
     Boot = [{File, clause_source:read(filename:join(code:root_dir(), File))}
             || File <- filelib:wildcard("bin/*.boot", code:root_dir())],
     %% Natively start-up time matters more than size, and what booting loads is loaded now.
@@ -121,8 +124,11 @@ wasi_program(Bundled, Archive) ->
 -spec runtimes() -> file:filename().
 runtimes() ->
     case os:getenv("CLAUSE_RUNTIMES") of
-        false -> filename:join(filename:dirname(clause_command:check("read", ?EXECUTABLE, file:read_link(?EXECUTABLE))), "runtime");
-        Directory -> Directory
+        false ->
+            Command = clause_command:check("read", ?EXECUTABLE, file:read_link(?EXECUTABLE)),
+            filename:join(filename:dirname(Command), "runtime");
+        Directory ->
+            Directory
     end.
 
 %% See native/attached_library.cpp.
@@ -136,7 +142,8 @@ native_program(Archive) ->
 -spec web_bundle([bundled()]) -> binary().
 web_bundle(Bundled) ->
     Time = {{2000, 1, 1}, {0, 0, 0}},
+    Own = [Application || #{kind := Kind} = Application <- Bundled, Kind =/= library],
     Files = [{Path, Contents, #file_info{size = byte_size(Contents), type = regular, mode = 8#644, mtime = Time}}
-             || {Path, Contents} <- clause_bundle:files([Application || #{kind := Kind} = Application <- Bundled, Kind =/= library])],
+             || {Path, Contents} <- clause_bundle:files(Own)],
     {ok, {_, Zip}} = zip:create("bundle.zip", Files, [memory, {extra, []}]),
     Zip.

@@ -8,6 +8,8 @@
                      kind := own | dependency | library}.
 
 -define(STARTERS, [start, ensure_started, ensure_all_started]).
+%% They are there to compile, although their applications do not name the compiler.
+-define(COMPILING, [asn1ct, c]).
 %% It serves `gleam run`, and calls Gleam's library whether the project has that or not.
 -define(GLEAM_RUNNER, "@@main.beam").
 
@@ -80,12 +82,12 @@ planned([#{files := Files} = Main | Others] = Own, Entry, Configuration) ->
 -spec with_needs([bundled()], [atom()]) -> [bundled()].
 with_needs(Bundled, More) ->
     Present = [Name || #{name := Name} <- Bundled],
-    Provided = modules(Bundled),
     [ByOwn, ByOthers] = [lists:usort([Module || Application <- Bundled, map_get(kind, Application) =:= Kind,
-                                                {_, Module} <- calls(Application)]) -- Provided
+                                                {_, Module} <- calls(Application)]) -- own_modules(Bundled)
                          || Kind <- [own, dependency]],
     Started = [Name || #{kind := own} = Application <- Bundled, Beam <- beams([Application]), Name <- started_by(Beam)],
     Wanted = More ++ Started ++ lists:flatmap(fun named_needs/1, Bundled) ++ lists:flatmap(fun application_of/1, ByOwn) ++
+             [compiler || Module <- ByOwn, lists:member(Module, ?COMPILING)] ++
              [Name || Name <- lists:flatmap(fun application_of/1, ByOthers), not is_installed(Name)],
     case {lists:usort(Wanted) -- Present, lists:flatmap(fun loose_module/1, ByOwn)} of
         {[], []} ->

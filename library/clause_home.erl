@@ -39,7 +39,8 @@ mirror(Original, Mirror) ->
         _ = file:make_symlink(Target, Mirror),
         false ?= IsLinked(),
         _ = file:delete(Mirror),
-        [copy(filename:join(Original, File), filename:join(Mirror, File)) || File <- ["." | filelib:wildcard("**", Original)]]
+        [copy(filename:join(Original, File), filename:join(Mirror, File))
+         || File <- ["." | filelib:wildcard("**", Original)]]
     end,
     ok.
 

@@ -21,8 +21,10 @@ compile(#{directory := Directory, home := Home, is_own := IsOwn, settings := Set
                      is_source(File)],
     {Headers, Code} = lists:partition(fun(File) -> filename:extension(File) =:= ".hrl" end, Files),
     Stated = clause_settings:compiler_options(Settings, IsTested),
-    Includes = [Folder || {i, Folder} <- Stated] ++ ["include" | Folders] ++ lists:map(fun filename:dirname/1, Headers) ++ ["."],
-    Options = lists:uniq([debug_info, report_errors] ++ [report_warnings || IsOwn] ++ [deterministic || Profile =:= build] ++
+    Includes = [Folder || {i, Folder} <- Stated] ++ ["include" | Folders] ++
+               lists:map(fun filename:dirname/1, Headers) ++ ["."],
+    Options = lists:uniq([debug_info, report_errors] ++ [report_warnings || IsOwn] ++
+                         [deterministic || Profile =:= build] ++
                          [{i, filename:absname(Folder, Base)} || Base <- [Directory | [Root || IsOwn]], Folder <- Includes] ++
                          [Option || Option <- Stated, not lists:member(Option, ?UNWANTED_OPTIONS), not is_include(Option)]),
     Sources = [erlang_source(filename:join(Directory, File), Home) || File <- without_generated(Code)],

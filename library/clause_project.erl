@@ -46,7 +46,7 @@ own(Root, Dependencies) ->
     Tools = [Tool || not has(Root, "src/*.app.src"), {[File | _], _, _} = Tool <- ?OTHER_TOOLS, has(Root, File)],
     case {Tools, find(Root, ?OWN, true)} of
         {[Tool | _], _} -> built_by(Tool, Root, Dependencies);
-        {_, []} -> clause_command:fail("~ts is no project: it has no Erlang source or application in src/, ebin/ or apps/", [Root]);
+        {_, []} -> clause_command:fail("~ts is no project: it has nothing of Erlang in src/, ebin/ or apps/", [Root]);
         {_, Applications} -> Applications
     end.
 

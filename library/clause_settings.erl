@@ -57,7 +57,8 @@ named(Name) -> Name.
 description(Name, Directory) ->
     Candidates = [filename:join(Directory, lists:concat([Folder, Name, Suffix]))
                   || {Folder, Suffix} <- [{"src/", ".app.src"}, {"ebin/", ".app"}]],
-    case [{File, clause_source:consult(File)} || File <- lists:sublist(lists:filter(fun filelib:is_regular/1, Candidates), 1)] of
+    Present = lists:filter(fun filelib:is_regular/1, Candidates),
+    case [{File, clause_source:consult(File)} || File <- lists:sublist(Present, 1)] of
         [] -> erlang_mk_description(Name, Directory, erlang_mk_variables(Directory));
         [{_, [{application, Name, Keys}]}] when length(Keys) >= 0 -> Keys;
         [{File, _}] -> clause_command:fail("~ts must hold one term, {application, ~tw, [...]}", [File, Name])
