@@ -4,7 +4,7 @@
 %% term on a numbered channel. Every request is a call of a function and has a channel of its own, on which
 %% it may emit events, and on which this server emits its outcome.
 -module(clause_js).
--export([start/0, is_running/0, emit/2, return_address/1, decode/1, descendants/1, kill_descendants/1,
+-export([start/0, is_running/0, is_relay/1, emit/2, return_address/1, decode/1, descendants/1, kill_descendants/1,
          describe_exception/3]).
 %% For JavaScript to call.
 -export([serve/2, send/2]).
@@ -16,6 +16,7 @@
 -type payload() :: binary() | enomem.
 
 -define(READY_CHANNEL, 0).
+-define(RELAY, clause_js_relay).
 
 -record(state, {requests = #{} :: #{channel() => {pid(), reference()}},
                 %% It sends JavaScript's messages, so that they keep their order.
@@ -61,6 +62,9 @@ loop(State) ->
 -spec handle(term(), #state{}) -> #state{}.
 handle({{request, Channel, new}, Payload}, State) ->
     track(Channel, spawn(fun() -> perform(Channel, Payload, fun unlink_processes/0) end), State);
+handle({{request, Channel, stoppable}, Payload}, State) ->
+    Perform = fun() -> start_relay(), perform(Channel, Payload, fun unlink_processes/0) end,
+    track(Channel, spawn(Perform), State);
 handle({{request, Channel, sender}, Payload}, #state{sender = Last} = State) ->
     Sender = case is_pid(Last) andalso is_process_alive(Last) of
                  true -> Last;
@@ -160,6 +164,7 @@ describe_frame({Module, Name, Arguments, Location}) ->
 -spec serve(channel(), atom()) -> no_return().
 serve(Channel, Name) ->
     Name =:= undefined orelse register(Name, self()),
+    start_relay(),
     emit(Channel, {started, self()}),
     serve_requests(fun(Message) -> emit(Channel, {message, Message}) end).
 
@@ -177,6 +182,31 @@ serve_requests(Forward) ->
 send(Destination, Message) ->
     Destination ! Message,
     undefined.
+
+%%% Relays
+%%
+%% A process whose parent has ended can be traced to its request only by its group leader. So a request that
+%% may be stopped has one of its own, which passes I/O on for as long as it leads anybody.
+
+-spec start_relay() -> true.
+start_relay() ->
+    Request = self(),
+    group_leader(spawn(fun() -> proc_lib:set_label(?RELAY), relay_for([Request]) end), Request).
+
+-spec is_relay(pid()) -> boolean().
+is_relay(Pid) ->
+    proc_lib:get_label(Pid) =:= ?RELAY.
+
+-spec relay_for([pid()]) -> ok.
+relay_for([]) -> ok;
+relay_for([Oldest | _]) -> relay(monitor(process, Oldest)).
+
+-spec relay(reference()) -> ok.
+relay(Monitor) ->
+    receive
+        {'DOWN', Monitor, process, _, _} -> relay_for(descendants(self()));
+        Message -> group_leader() ! Message, relay(Monitor)
+    end.
 
 %%% Builtins
 

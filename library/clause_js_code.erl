@@ -1,6 +1,6 @@
 %% Compiles, loads and evaluates for the JavaScript API.
 -module(clause_js_code).
--export([check/2, compile/3, load/3, eval/2]).
+-export([check/2, compile/3, load/2, eval/2]).
 
 -type diagnostic() :: {error | warning, File :: binary(), Line :: non_neg_integer(),
                        Column :: pos_integer() | undefined, Message :: binary()}.
@@ -9,11 +9,11 @@
 %% A process that JavaScript drives keeps its variables under this key.
 -define(BINDINGS, '$clause_js_bindings').
 
--spec check(binary(), binary()) -> [diagnostic()].
+-spec check(binary(), binary()) -> {ok, [diagnostic()]} | failure().
 check(File, Source) ->
     case compile_with(File, Source, clause_script:entry_points(), [strong_validation]) of
-        {ok, _Module, Warnings} -> diagnostics(warning, Warnings);
-        {error, Errors, Warnings} -> diagnostics(Errors, Warnings, File)
+        {ok, _Module, Warnings} -> {ok, diagnostics(warning, Warnings)};
+        {error, Errors, Warnings} -> {error, diagnostics(Errors, Warnings, File)}
     end.
 
 %% Code is source or a .beam file. A program's entry point is exported for it.
@@ -30,15 +30,15 @@ compile(File, Source, IsProgram) ->
         {error, Errors, Warnings} -> {error, diagnostics(Errors, Warnings, File)}
     end.
 
--spec load(binary(), binary(), boolean()) -> {ok, {module(), [diagnostic()]}} | failure().
-load(File, <<"PK", 3, 4, _/binary>> = Bundle, _IsProgram) ->
+-spec load(binary(), binary()) -> {ok, {module(), [diagnostic()]}} | failure().
+load(File, <<"PK", 3, 4, _/binary>> = Bundle) ->
     case clause_application:install(Bundle, "/lib") of
         {ok, Module} -> {ok, {Module, []}};
         {error, Message} -> failure(File, "~ts", [Message])
     end;
-load(File, Code, IsProgram) ->
+load(File, Code) ->
     maybe
-        {ok, {Module, Beam, Warnings}} ?= compile(File, Code, IsProgram),
+        {ok, {Module, Beam, Warnings}} ?= compile(File, Code, false),
         false ?= code:is_sticky(Module) andalso
             failure(File, "~tw is a module of Erlang/OTP; give yours another name", [Module]),
         case code:load_binary(Module, unicode:characters_to_list(File), Beam) of

@@ -18,7 +18,7 @@ start() ->
 -spec adapt_io_request(pid(), term()) -> {false, term()}.
 adapt_io_request(Server, {put_chars, unicode, io_lib, Function, Arguments} = Request) ->
     IsShared = Server =:= whereis(user) orelse Server =:= whereis(standard_error) orelse
-        clause_js_program:is_leader(Server),
+        clause_js_program:is_leader(Server) orelse clause_js:is_relay(Server),
     try IsShared andalso unicode:characters_to_binary(apply(io_lib, Function, Arguments)) of
         Text when is_binary(Text) -> {false, {put_chars, unicode, Text}};
         _ -> {false, Request}

@@ -114,6 +114,28 @@ describe.each(THREADS)("on $thread", ({ worker }) => {
       expect(vm.printed).toEqual({ stdout: "aλ\n", stderr: "e" });
     });
 
+    test.each([
+      ["no module", (n) => `main(_) -> timer:sleep(20), halt(${n}).`],
+      ["one module and different code", (n) => `-module(twin). main(_) -> timer:sleep(20), halt(${n}).`],
+      ["the same code", () => "-module(twin). main([N]) -> timer:sleep(20), halt(list_to_integer(N))."],
+    ])("that are started together with %s each run their own", async (_, source) => {
+      const results = await Promise.all([1, 2, 3].map((n) => vm.run(source(n), { args: [`${n}`] })));
+      expect(results.map(({ exitCode }) => exitCode)).toEqual([1, 2, 3]);
+    });
+
+    test("without a module's name do not wait for each other", async () => {
+      const stdin = new Input();
+      const reader = vm.run('main(_) -> eof = io:get_line("").', { stdin });
+      expect((await vm.run("main(_) -> halt(2).")).exitCode).toBe(2);
+      stdin.end();
+      expect((await reader).exitCode).toBe(0);
+    });
+
+    test("can be the ArrayBuffer of a .beam file", async () => {
+      const { beam } = await vm.compile("-module(four). -export([main/1]). main(_) -> halt(4).");
+      expect((await vm.run(beam.buffer)).exitCode).toBe(4);
+    });
+
     test("halt ends only the program, with all its processes", async () => {
       const source = `main(_) -> register(left, spawn(timer, sleep, [infinity])),
         spawn(fun() -> halt(3) end), timer:sleep(infinity).`;
@@ -171,6 +193,24 @@ describe.each(THREADS)("on $thread", ({ worker }) => {
       const source = "register(child, spawn(fun Loop() -> Loop() end)), timer:sleep(infinity)";
       expect(await failureOf(vm.eval(source, { timeLimit: 100 }))).toBeInstanceOf(TimeoutError);
       expect(await isRegistered("child")).toBe(false);
+    });
+
+    test.each(["call", "process"])("stopping a %s finds processes whose parents have ended", async (kind) => {
+      const [stop, caller] = [new AbortController(), kind === "call" ? vm : await vm.spawn()];
+      vm.register("stop", () => stop.abort("enough"));
+      const source = `{_, Parent} = spawn_monitor(fun() -> register(orphan, spawn(timer, sleep, [infinity])) end),
+        receive {'DOWN', Parent, _, _, _} -> js:call(stop, []), timer:sleep(infinity) end`;
+      await expect(caller.eval(source, { signal: stop.signal })).rejects.toBe("enough");
+      expect(await isRegistered("orphan")).toBe(false);
+    });
+
+    test("what a call with a limit leaves behind can print, and its group leader ends with it", async () => {
+      const source = '{spawn(fun() -> receive go -> io:put_chars("late") end end), group_leader()}';
+      const [Left, Leader] = await vm.eval(source, { timeLimit: 600_000 });
+      await vm.eval("monitor(process, Leader), Left ! go, receive _ -> ok end", {
+        bindings: { Left, Leader },
+      });
+      expect(vm.printed.stdout).toBe("late");
     });
 
     test("a signal that has aborted keeps a call from starting", async () => {

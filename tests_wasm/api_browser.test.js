@@ -4,7 +4,7 @@ import { closeChromium, withPage } from "../tools/targets/chromium.js";
 import { inProject } from "../tools/targets/paths.js";
 import { startEchoServer } from "./support/echo_server.js";
 import { THREADS } from "./support/embedding.js";
-import { TIMEOUT } from "./support/harness.js";
+import { FULL, TIMEOUT } from "./support/harness.js";
 import { withSite } from "./support/site.js";
 
 afterAll(closeChromium);
@@ -42,7 +42,10 @@ const evaluate = (page, source) =>
     source,
   );
 
-describe.each(THREADS)("on $thread", ({ worker }) => {
+/** The main thread has its turn in most other tests here. */
+const SOME_THREADS = THREADS.filter(({ worker }) => FULL || worker);
+
+describe.each(SOME_THREADS)("on $thread", ({ worker }) => {
   test("the API works, and Erlang code has only what it is given", () =>
     withTab({}, async (page) => {
       const seen = await page.evaluate(async (worker) => {
@@ -160,6 +163,17 @@ test("a full store is an ordinary error, until there is room again", () =>
     expect(await evaluate(page, store(100))).toBe("{ok,ok}");
   }));
 
+test("dispose tells when it could not save a store because the Worker was stuck", () =>
+  withTab({}, async (page) => {
+    const outcome = await page.evaluate(async () => {
+      const vm = await globalThis.api.Clause.start({ worker: true, mounts: { "/data": { store: "stuck" } } });
+      // From here on the Worker hears nothing, as in one long builtin.
+      globalThis.Worker.prototype.postMessage = () => undefined;
+      return vm.dispose().catch(String);
+    });
+    expect(outcome).toMatch(/^StorageError: .*may be lost/);
+  }));
+
 test("a store of this format is read, and a newer one is left alone", () =>
   withTab({}, async (page) => {
     const write = (version) =>
@@ -208,7 +222,7 @@ describe("loading", () => {
     return response.writableEnded;
   }
 
-  test.each(THREADS)("the files can be anywhere, and progress is reported, on $thread", ({ worker }) =>
+  test.each(SOME_THREADS)("the files can be anywhere, and progress is reported, on $thread", ({ worker }) =>
     withTab({ intercept }, async (page) => {
       asked.length = 0;
       const reports = await page.evaluate(async (worker) => {

@@ -155,6 +155,13 @@ describe("the drivers for the network", () => {
     ).toEqual([]);
   });
 
+  test("a function allows a URL only by giving true", async () => {
+    await vm.registerDriver("fetch", fetchDriver({ allow: async () => false }));
+    expect(await fetched("/api/echo")).toEqual(error("eacces"));
+    await vm.registerDriver("fetch", fetchDriver({ allow: (url) => url.host === server.host }));
+    expect((await fetched("/api/echo")).elements[0]).toBe(atom("ok"));
+  });
+
   test("a WebSocket carries binary and text", async () => {
     await vm.registerDriver("websocket", webSocketDriver({ allow: [`ws://${server.host}/api`], WebSocket }));
     const process = await vm.spawn();

@@ -100,6 +100,7 @@ test("with `strings`, binaries that are UTF-8 are strings", async () => {
 
 test("`text` reads any character data", async () => {
   expect(text(await vm.eval('[$a, ["λ", ~"😀"], [] | ~"z"]'))).toBe("aλ😀z");
+  expect((await vm.eval("[ok, true, undefined]")).map(text)).toEqual(["ok", "true", "undefined"]);
   expect(() => text(tuple())).toThrow(TypeError);
 });
 

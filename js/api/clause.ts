@@ -21,6 +21,7 @@ import type {
 } from "./options.js";
 import { Process } from "./process.js";
 import { type EntryPoint, type Outputs, run, type RunResult } from "./program.js";
+import { ProgramLoader } from "./program_loader.js";
 import { toSettings } from "./settings.js";
 import { callbackSink, consoleSink, InputReader } from "./streams.js";
 
@@ -45,6 +46,7 @@ export abstract class ClauseBase {
 
   readonly #connection: Connection;
   readonly #outputs: Outputs;
+  readonly #loader: ProgramLoader;
   readonly #invocations: Invocations;
   readonly #drivers: Drivers;
   readonly #nifs: Nifs;
@@ -82,6 +84,7 @@ export abstract class ClauseBase {
 
     this.#connection = connection;
     this.#outputs = sinks;
+    this.#loader = new ProgramLoader(connection);
     this.#invocations = new Invocations(connection);
     this.#drivers = new Drivers(connection, this.#invocations);
     this.#nifs = new Nifs(this.#invocations);
@@ -111,12 +114,12 @@ export abstract class ClauseBase {
    * Runs source, a .beam file or loaded code as escript would. When it returns, raises or calls halt/1, its
    * processes are killed and the instance goes on. Rejects with a CompileError.
    */
-  run(program: Data | EntryPoint, options: RunOptions = {}): Promise<RunResult> {
-    return run(this.#connection, this.#outputs, program, options);
+  run(program: Data | ArrayBuffer | EntryPoint, options: RunOptions = {}): Promise<RunResult> {
+    return run(this.#connection, this.#outputs, this.#loader, program, options);
   }
 
   /** Loads source or a .beam file, as a new version if the module is loaded. Rejects with a CompileError. */
-  load(code: Data, options: CompileOptions = {}): Promise<LoadResult> {
+  load(code: Data | ArrayBuffer, options: CompileOptions = {}): Promise<LoadResult> {
     return load(this.#connection, code, options);
   }
 

@@ -3,7 +3,7 @@ import type { Commands, Events, Launcher, Settings } from "../instance/protocol.
 import { decode } from "../terms/decoder.js";
 import { encode } from "../terms/encoder.js";
 import { type Atom, atom, type Pid, type Term, type Tuple, tuple, type Value } from "../terms/values.js";
-import { ExitError, reviveFailure, StorageError, toErlangError } from "./errors.js";
+import { AssetError, ExitError, reviveFailure, StorageError, toErlangError } from "./errors.js";
 import { type Limits, watchLimits } from "./limits.js";
 
 const READY_CHANNEL = 0;
@@ -11,11 +11,16 @@ export const INVOCATION_CHANNEL = 1;
 export const PORT_CHANNEL = 2;
 const FIRST_REQUEST_CHANNEL = 3;
 
-const [SERVER, REQUEST, ABORT, NEW, RETURNED, RAISED] = [
+export const NEW = atom("new");
+/** A new process with a group leader of its own, by which all that it spawns can be found. */
+const STOPPABLE = atom("stoppable");
+/** How Erlang code fails when a module or file of a missing asset is used. */
+const SYMPTOM_OF_MISSING_ASSET = /\bundef|\beio\b/;
+
+const [SERVER, REQUEST, ABORT, RETURNED, RAISED] = [
   atom("clause_js"),
   atom("request"),
   atom("abort"),
-  atom("new"),
   atom("returned"),
   atom("raised"),
 ];
@@ -34,7 +39,7 @@ interface Channel {
   fail(error: unknown): void;
 }
 
-export type StreamEvents = Omit<Events, "message" | "ended" | "failed">;
+export type StreamEvents = Omit<Events, "message" | "missedAsset" | "ended" | "failed">;
 
 export class Connection {
   readonly ready: Promise<void>;
@@ -46,6 +51,7 @@ export class Connection {
   /** Dropped at the end, and with it the instance's memory. */
   #commands: Commands | undefined;
   #closure: Error | undefined;
+  #lastMiss: { message: string } | undefined;
 
   constructor(
     launch: Launcher,
@@ -61,6 +67,7 @@ export class Connection {
       events = {
         ...streams,
         message: (channel, bytes) => this.#receive(channel, bytes),
+        missedAsset: (message) => (this.#lastMiss = { message }),
         ended: (status) => {
           this.#close(new ExitError(status));
           resolve(status);
@@ -86,7 +93,8 @@ export class Connection {
       if (this.#closure) throw this.#closure;
       const {
         signal,
-        timeLimit = this.defaults.timeLimit,
+        timeLimit = this.defaults.timeLimit ?? Infinity,
+        process = signal || timeLimit < Infinity ? STOPPABLE : NEW,
         strings = this.defaults.strings,
         onEvent,
       } = options;
@@ -101,16 +109,26 @@ export class Connection {
         this.#postToServer(tuple(ABORT, channel), new Uint8Array());
         settle(reject, reason);
       };
+      const blameAssets = this.watchAssets();
+      const explain = (error: Error) =>
+        SYMPTOM_OF_MISSING_ASSET.test(error.message) ? blameAssets(error) : error;
       const receive = (message: Tuple) => {
         const [kind, content] = message.elements;
         if (kind === RETURNED) settle(resolve, content);
-        else if (kind === RAISED) settle(reject, toErlangError(content));
+        else if (kind === RAISED) settle(reject, explain(toErlangError(content)));
         else onEvent?.(message);
       };
       const release = watchLimits({ signal, timeLimit }, fail);
       this.#channels.set(channel, { strings, receive, fail });
-      this.#postToServer(tuple(REQUEST, channel, options.process ?? NEW), payload);
+      this.#postToServer(tuple(REQUEST, channel, process), payload);
     });
+  }
+
+  /** Gives a function that makes an error the cause of an AssetError, if an asset has been missed since now. */
+  watchAssets(): (cause: Error) => Error {
+    const before = this.#lastMiss;
+    return (cause) =>
+      this.#lastMiss === before ? cause : new AssetError(this.#lastMiss?.message, { cause });
   }
 
   /** `address` is from clause_js:return_address/1. */

@@ -1,4 +1,4 @@
-import { Atom, type Term, text, type Tuple, type Value } from "../terms/values.js";
+import { type Term, text, type Tuple, type Value } from "../terms/values.js";
 
 /** The base of the errors of this package. */
 export class ClauseError extends Error {
@@ -113,21 +113,11 @@ export function reviveFailure(name: string, message: string): Error {
   return new (classes.get(name) ?? ClauseError)(message);
 }
 
-/** The name of an atom, although four atoms arrive as other things. */
-export const nameOf = (term: Term): string =>
-  term instanceof Atom
-    ? term.name
-    : typeof term === "boolean"
-      ? String(term)
-      : term === null
-        ? "null"
-        : "undefined";
-
 function toStackFrame(frame: Tuple): StackFrame {
   const [module, name, args, file, line] = frame;
   return {
-    module: nameOf(module),
-    function: nameOf(name),
+    module: text(module),
+    function: text(name),
     ...(Array.isArray(args) ? { arity: args.length, args } : { arity: args as number }),
     ...(Array.isArray(file) && { file: text(file) }),
     ...(typeof line === "number" && { line }),
@@ -138,7 +128,7 @@ function toStackFrame(frame: Tuple): StackFrame {
 export function toErlangError(description: Term): ErlangError {
   const [kind, reason, frames, message] = description as Tuple;
   return new ErlangError(reason, {
-    class: nameOf(kind) as ExceptionClass,
+    class: text(kind) as ExceptionClass,
     stacktrace: (frames as Tuple[]).map(toStackFrame),
     message: text(message),
   });
@@ -147,7 +137,7 @@ export function toErlangError(description: Term): ErlangError {
 /** From a list of clause_js_code:diagnostic(). */
 export function toDiagnostics(list: Term): Diagnostic[] {
   return (list as Tuple[]).map(([severity, file, line, column, message]) => ({
-    severity: nameOf(severity) as Diagnostic["severity"],
+    severity: text(severity) as Diagnostic["severity"],
     file: text(file),
     line: line as number,
     ...(typeof column === "number" && { column }),

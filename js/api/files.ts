@@ -2,7 +2,7 @@
 import type { Data } from "../instance/protocol.js";
 import { atom, type Term, text, type Tuple, type Value } from "../terms/values.js";
 import type { Connection } from "./connection.js";
-import { FileError, nameOf } from "./errors.js";
+import { FileError } from "./errors.js";
 import type { CallOptions } from "./options.js";
 
 export interface FileInfo {
@@ -57,7 +57,7 @@ export class Files {
   async stat(path: string, options?: Options): Promise<FileInfo> {
     const [type, size, seconds] = (await this.#call("status", path, [], options)) as Tuple;
     return {
-      type: nameOf(type) as FileInfo["type"],
+      type: text(type) as FileInfo["type"],
       size: Number(size),
       modified: new Date(1000 * Number(seconds)),
     };
@@ -71,6 +71,6 @@ export class Files {
     if (outcome === atom("ok")) return undefined;
     const [tag, content] = outcome as Tuple;
     if (tag === atom("ok")) return content;
-    throw new FileError(nameOf(content).toUpperCase(), path);
+    throw new FileError(text(content).toUpperCase(), path);
   }
 }

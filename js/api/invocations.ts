@@ -1,7 +1,7 @@
 // Erlang's calls of JavaScript, over js:invoke/1.
 import { atom, type Term, text, type Tuple, tuple, type Value } from "../terms/values.js";
 import { type Connection, INVOCATION_CHANNEL } from "./connection.js";
-import { ErlangError, nameOf } from "./errors.js";
+import { ErlangError } from "./errors.js";
 import type { HostFunction } from "./options.js";
 
 const [RETURNED, ERROR, JS_ERROR] = [atom("returned"), atom("error"), atom("js_error")];
@@ -55,7 +55,7 @@ export class Invocations {
       }
     };
     try {
-      const result = this.#handlers.get(nameOf(kind))?.(...details);
+      const result = this.#handlers.get(text(kind))?.(...details);
       if (isPromise(result)) Promise.resolve(result).then(succeed).catch(fail);
       else succeed(result);
     } catch (thrown) {

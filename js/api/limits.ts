@@ -25,6 +25,14 @@ export function watchLimits(
   };
 }
 
+/** Waits for `promise`, but no longer than until the signal aborts. */
+export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const release = watchLimits({ signal }, reject);
+    void promise.then(resolve, reject).finally(release);
+  });
+}
+
 /** Runs steps that are to share one time limit, by turning it into a signal. */
 export async function withinLimits<T>(
   limits: Limits,

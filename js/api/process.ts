@@ -2,7 +2,7 @@ import { atom, type Pid, type Term, type Tuple, tuple, type Value } from "../ter
 import { evaluate } from "./code.js";
 import type { Connection, RequestOptions } from "./connection.js";
 import { ClauseError, ErlangError } from "./errors.js";
-import { withinLimits } from "./limits.js";
+import { unlessAborted, withinLimits } from "./limits.js";
 import type { CallOptions, EvalOptions, ProcessOptions } from "./options.js";
 import { Queue } from "./queue.js";
 
@@ -77,7 +77,7 @@ export class Process implements AsyncIterable<Term> {
     const args = [this.pid, tuple(atom("clause_js"), atom("close"))];
     await this.#lastCall;
     // If that fails, the instance has ended.
-    await this.#connection.request("clause_js", "send", args).catch(() => undefined);
+    await this.#connection.request("clause_js", "send", args, { timeLimit: Infinity }).catch(() => undefined);
     await this.exited;
   }
 
@@ -86,7 +86,7 @@ export class Process implements AsyncIterable<Term> {
     const { timeLimit = this.#connection.defaults.timeLimit } = options;
     const previous = this.#lastCall;
     const result = withinLimits({ signal: options.signal, timeLimit }, async (signal) => {
-      await Promise.race([previous, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
+      await unlessAborted(previous, signal);
       return call({ strings: options.strings, signal, timeLimit: Infinity, process: this.pid });
     });
     this.#lastCall = Promise.allSettled([previous, result]).then(() => undefined);

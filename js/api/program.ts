@@ -2,11 +2,11 @@
 import type { Data } from "../instance/protocol.js";
 import { textOutput } from "../runtime/text_output.js";
 import { atom, charlist, type Tuple, tuple, type Value } from "../terms/values.js";
-import { load } from "./code.js";
-import type { Connection } from "./connection.js";
+import { type Connection, NEW } from "./connection.js";
 import { type Diagnostic, ErlangError, ExitError, toErlangError } from "./errors.js";
 import { withinLimits } from "./limits.js";
 import type { RunOptions } from "./options.js";
+import type { ProgramLoader } from "./program_loader.js";
 import { callbackSink, InputReader, type TextSink } from "./streams.js";
 
 /** A module that is loaded, and so its main/1, main/0 or start/0; or any function of it. */
@@ -69,7 +69,12 @@ async function execute(
   const hasConsole = options.stdin !== undefined || options.stdout !== undefined;
   const args = [entryTerm(entry, options.args), hasConsole, options.keepAlive ?? false];
   try {
-    await connection.request("clause_js_program", "run", args, { ...options, onEvent, strings: false });
+    await connection.request("clause_js_program", "run", args, {
+      ...options,
+      onEvent,
+      process: NEW,
+      strings: false,
+    });
   } catch (error) {
     // The program's leader has been killed, or the program has called init:stop.
     if (error instanceof ErlangError) end(FAILURE_STATUS, error);
@@ -83,18 +88,21 @@ async function execute(
 export function run(
   connection: Connection,
   outputs: Outputs,
-  program: Data | EntryPoint,
+  loader: ProgramLoader,
+  program: Data | ArrayBuffer | EntryPoint,
   options: RunOptions,
 ) {
+  let finish!: () => void;
+  const finished = new Promise<void>((resolve) => (finish = resolve));
   return new Promise<RunResult>((resolve, reject) => {
     const { timeLimit = connection.defaults.timeLimit } = options;
     withinLimits({ signal: options.signal, timeLimit }, async (signal) => {
       const limited = { ...options, signal, timeLimit: Infinity };
       const { warnings, ...entry } =
-        typeof program === "string" || ArrayBuffer.isView(program)
-          ? await load(connection, program, limited, true)
+        typeof program === "string" || "byteLength" in program
+          ? await loader.load(program, limited, finished)
           : { ...program, warnings: [] };
       await execute(connection, outputs, entry, limited, (ending) => resolve({ ...ending, warnings }));
     }).catch(reject);
-  });
+  }).finally(finish);
 }

@@ -24,7 +24,10 @@ export function toSettings(options: StartOptions, toUrl: (place: string) => URL)
     flags: [...(options.flags ?? [])],
     files: { ...options.files },
     environment: { ...options.environment },
-    mounts: { ...options.mounts },
+    // A proxy, such as the state of a page's framework, could not be sent to a Worker.
+    mounts: Object.fromEntries(
+      Object.entries(options.mounts ?? {}).map(([point, mount]) => [point, { ...mount }]),
+    ),
     programs: options.programs === true,
     memoryLimit,
     terminal: terminal && { cols: terminal.cols, rows: terminal.rows, showsErrors: !options.stderr },

@@ -1,11 +1,11 @@
+import { downloadedAssets } from "../instance/download.js";
 import type { Host } from "../instance/instance.js";
-import { downloadedAssets } from "./download.js";
 import { openPersistentMount } from "./persistent_mount.js";
 import { defer } from "./platform.js";
 
 export const browserHost: Host = {
   name: "browser",
-  assets: (urls, report) => downloadedAssets((name) => urls[name], report),
+  assets: (urls, report, stopped) => downloadedAssets((name) => urls[name], report, stopped),
   defer,
   openMount: (mount, stopped) =>
     "store" in mount

@@ -1,7 +1,7 @@
 // The package in a browser.
+import { downloadedAssets } from "../instance/download.js";
 import { assetUrls } from "../runtime/assets.js";
 import { Runtime } from "../runtime/runtime.js";
-import { downloadedAssets } from "./download.js";
 import { type BrowserOptions, browserPlatform } from "./platform.js";
 
 export * from "../api/index.js";

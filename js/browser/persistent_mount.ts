@@ -1,6 +1,7 @@
 // A directory that outlasts the page. One instance at a time may write to it: two with a copy each in memory
 // would overwrite each other's changes.
 import { StorageError } from "../api/errors.js";
+import { withinLimits } from "../api/limits.js";
 import type { OpenMount } from "../instance/mounted_files.js";
 import type { PersistentMount } from "../instance/protocol.js";
 import { MemoryFiles } from "../runtime/memory_files.js";
@@ -17,16 +18,15 @@ function lock({ store, wait }: PersistentMount, stopped: AbortSignal): Promise<(
     throw new StorageError(
       "A persistent mount needs a secure context: serve the page by HTTPS or from localhost",
     );
-  const signal = wait ? stopped : AbortSignal.any([stopped, AbortSignal.timeout(GRACE_MILLISECONDS)]);
-  return new Promise((resolve, reject) => {
-    const hold = () => new Promise<void>((release) => resolve(() => (release(), held)));
-    const held: Promise<unknown> = navigator.locks.request(databaseName(store), { signal }, hold);
-    held.catch((error: unknown) => {
-      const advice = "close that, or mount with `wait: true` or `readOnly: true`";
-      const inUse = new StorageError(`The store "${store}" is in use by another tab or instance; ${advice}`);
-      reject(signal.aborted ? inUse : (error as Error));
+  const advice = "close that, or mount with `wait: true` or `readOnly: true`";
+  const inUse = new StorageError(`The store "${store}" is in use by another tab or instance; ${advice}`);
+  const request = (signal: AbortSignal) =>
+    new Promise<() => Promise<unknown>>((resolve, reject) => {
+      const hold = () => new Promise<void>((release) => resolve(() => (release(), held)));
+      const held: Promise<unknown> = navigator.locks.request(databaseName(store), { signal }, hold);
+      held.catch((error: unknown) => reject(signal.aborted ? inUse : (error as Error)));
     });
-  });
+  return withinLimits({ signal: stopped, timeLimit: wait ? Infinity : GRACE_MILLISECONDS }, request);
 }
 
 function explain(error: unknown, store: string): StorageError {

@@ -2,6 +2,7 @@
 import type { Driver } from "../api/drivers.js";
 import { ErlangError } from "../api/errors.js";
 import type { Data } from "../instance/protocol.js";
+import { toBytes } from "../runtime/memory.js";
 import { atom, type Term, text, type Tuple, tuple } from "../terms/values.js";
 import { type Allowance, urlChecker } from "./allowance.js";
 
@@ -40,7 +41,7 @@ export function fetchDriver({
       const response = await fetch(check(text(url)), {
         method: text(method).toUpperCase(),
         headers: (headers as Tuple[]).map(([name, value]) => [text(name), text(value)] as [string, string]),
-        body: (body as Data).length > 0 ? (body as BodyInit) : null,
+        body: (body as Data).length > 0 ? (toBytes(body as Data) as BodyInit) : null,
         redirect: "error",
         credentials,
         signal,

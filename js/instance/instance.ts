@@ -1,4 +1,5 @@
 // An embedded system: a runtime on a platform that has only what its settings grant.
+import { AssetError } from "../api/errors.js";
 import { EmulatedTerminal } from "../runtime/emulated_terminal.js";
 import type { FileSystem } from "../runtime/file_system.js";
 import { MemoryFiles } from "../runtime/memory_files.js";
@@ -6,7 +7,7 @@ import type { Platform } from "../runtime/platform.js";
 import { type Assets, Runtime } from "../runtime/runtime.js";
 import { textOutput } from "../runtime/text_output.js";
 import { Volume } from "../runtime/volume.js";
-import { checkEngine } from "./asset_checks.js";
+import { checkEngine, missingAsset } from "./asset_checks.js";
 import { MountedFiles, type OpenMount } from "./mounted_files.js";
 import type { Commands, Events, Mount, Settings } from "./protocol.js";
 import { RemoteScreen } from "./remote_screen.js";
@@ -15,7 +16,7 @@ import { RemoteScreen } from "./remote_screen.js";
 export interface Host {
   /** As in os:type() = {unix, Name}. */
   name: string;
-  assets(urls: Settings["assetUrls"], report: Events["progress"]): Assets;
+  assets(urls: Settings["assetUrls"], report: Events["progress"], stopped: AbortSignal): Assets;
   defer: Platform["defer"];
   programs?: Platform["programs"];
   openMount(mount: Mount, stopped: AbortSignal): Promise<OpenMount>;
@@ -83,12 +84,23 @@ export class Instance implements Commands {
   async #live(host: Host, settings: Settings): Promise<number> {
     try {
       checkEngine();
-      const assets = host.assets(settings.assetUrls, (progress) => this.#events.progress(progress));
+      const { assetUrls } = settings;
+      const assets = host.assets(
+        assetUrls,
+        (progress) => this.#events.progress(progress),
+        this.#stopping.signal,
+      );
       const platform = this.#platform(host, settings, await this.#openFiles(host, settings));
-      this.#runtime = await Runtime.start(assets, platform, commandLine(settings));
+      this.#runtime = await Runtime.start(assets, platform, commandLine(settings)).catch((error: unknown) => {
+        const hasOtherImports = error instanceof WebAssembly.LinkError || error instanceof TypeError;
+        throw hasOtherImports
+          ? missingAsset(assetUrls["clause.wasm"], "it is not of this version of Clause")
+          : error;
+      });
       if (this.#stopping.signal.aborted) this.stop();
       return await this.#runtime.exited;
     } finally {
+      this.#stopping.abort();
       await closeAll(this.#mounts);
     }
   }
@@ -120,6 +132,10 @@ export class Instance implements Commands {
       describeSystem: () => ({ name: host.name, version: [0, 0, 0], processors: 1, processId: 1 }),
       defer: host.defer,
       receive: (channel, bytes) => events.message(channel, bytes),
+      missAsset(name, reason) {
+        const error = reason instanceof AssetError ? reason : missingAsset(settings.assetUrls[name], reason);
+        events.missedAsset(error.message);
+      },
     };
     if (!terminal) return plain;
     this.#screen = new RemoteScreen(terminal.cols, terminal.rows, (text) => events.output("terminal", text));

@@ -62,6 +62,8 @@ export interface Events {
   output(stream: "stdout" | "stderr" | "terminal", text: string): void;
   wantsInput(): void;
   progress(progress: Progress): void;
+  /** A file that is fetched on first use could not be had. `message` is that of an AssetError. */
+  missedAsset(message: string): void;
   /** One of these two is the last event. By then the instance holds nothing any more. */
   ended(status: number): void;
   failed(name: string, message: string): void;

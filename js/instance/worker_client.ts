@@ -27,6 +27,11 @@ export function launchInWorker(worker: WorkerLink, settings: Settings, events: E
     checkpoint: () => peer.call("caughtUp"),
     stopping: () => clearTimeout(patience),
   } satisfies WorkerEvents);
+  const abandon = () => {
+    const hasStore = Object.values(settings.mounts).some((mount) => "store" in mount && !mount.readOnly);
+    if (hasStore) failed("StorageError", "The Worker was stuck, so changes that were not synced may be lost");
+    else ended(0);
+  };
   worker.onFailure(failed);
   peer.call("start", settings);
   return {
@@ -36,7 +41,7 @@ export function launchInWorker(worker: WorkerLink, settings: Settings, events: E
     resize: (cols, rows) => peer.call("resize", cols, rows),
     stop() {
       peer.call("stop");
-      if (!termination) patience ??= setTimeout(() => ended(0), PATIENCE_MILLISECONDS);
+      if (!termination) patience ??= setTimeout(abandon, PATIENCE_MILLISECONDS);
     },
   };
 }

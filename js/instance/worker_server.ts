@@ -47,6 +47,7 @@ export function serveInstance(host: Host, parent: Link): void {
     },
     wantsInput: () => peer.call("wantsInput"),
     progress: (progress) => peer.call("progress", progress),
+    missedAsset: (message) => peer.call("missedAsset", message),
     ended: (status) => peer.call("ended", status),
     failed: (name, message) => peer.call("failed", name, message),
   };

@@ -10,7 +10,7 @@ import { nodeHost } from "./host.js";
 
 export * from "../api/index.js";
 
-const toUrl = (place: string) => (place.startsWith("file:") ? new URL(place) : pathToFileURL(place));
+const toUrl = (place: string) => (/^(file|https?):/.test(place) ? new URL(place) : pathToFileURL(place));
 
 function startWorker(): WorkerLink {
   // Some of this process's flags, such as --input-type, would keep a Worker from starting.

@@ -2,7 +2,7 @@
 import type { AssetName, Assets, ModuleName, PackName } from "./assets.js";
 import { type Address, type Memory, toBytes } from "./memory.js";
 import type { Outbox } from "./outbox.js";
-import type { OutputStream } from "./platform.js";
+import type { Platform } from "./platform.js";
 import { linkSideModule, type MainExports } from "./side_module.js";
 
 interface Exports extends MainExports {
@@ -13,7 +13,7 @@ interface Exports extends MainExports {
 export interface AssetClient {
   memory: Memory;
   outbox: Outbox;
-  stderr: OutputStream;
+  platform: Platform;
   exports(): object;
   /** Runs `call`, which enters the module, unless the system has ended; then lets the scheduler run. */
   notify(call: () => void): void;
@@ -24,8 +24,10 @@ const isModule = (name: AssetName): name is ModuleName => name.endsWith(".wasm")
 export function assetImports(assets: Assets, client: AssetClient) {
   const exports = () => client.exports() as Exports;
 
-  function giveUp(name: AssetName, asset: Address, reason: string): void {
-    client.stderr.write(toBytes(`clause: cannot load ${name}: ${reason}\n`));
+  function giveUp(name: AssetName, asset: Address, error: unknown): void {
+    const reason = error instanceof Error ? error.message : String(error);
+    client.platform.missAsset?.(name, error);
+    client.platform.stderr.write(toBytes(`clause: cannot load ${name}: ${reason}\n`));
     exports().clause_give_up_asset(asset);
   }
 
@@ -50,8 +52,7 @@ export function assetImports(assets: Assets, client: AssetClient) {
       const name = new TextDecoder().decode(client.memory.string(nameAddress)) as AssetName;
       (isModule(name) ? fetchModule(name, asset) : fetchPack(name, asset)).then(
         (deliver) => client.notify(deliver),
-        (error: unknown) =>
-          client.notify(() => giveUp(name, asset, error instanceof Error ? error.message : String(error))),
+        (error: unknown) => client.notify(() => giveUp(name, asset, error)),
       );
     },
   };

@@ -1,4 +1,5 @@
 // All that the runtime may know of the world. Erlang code reaches nothing that is not granted here.
+import type { AssetName } from "./assets.js";
 import type { FileSystem } from "./file_system.js";
 import type { Programs } from "./programs.js";
 
@@ -60,4 +61,6 @@ export interface Platform {
   defer(task: () => void): void;
   /** An embedder's: gets what library/clause_js.erl emits. `bytes` is valid only during the call. */
   receive?(channel: number, bytes: Uint8Array): void;
+  /** Is told, before Erlang code is, that a file which is fetched on first use could not be had. */
+  missAsset?(name: AssetName, reason: unknown): void;
 }

@@ -159,7 +159,7 @@ export class Runtime {
         ...assetImports(assets, {
           memory,
           outbox,
-          stderr: platform.stderr,
+          platform,
           exports: () => this.#exports,
           notify: (call) => this.#notify(call),
         }),

@@ -144,8 +144,9 @@ const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** The text of a UTF-8 binary, an Erlang string, a deep list of those, or an atom. */
 export function text(term: Value): string {
+  if (typeof term === "boolean" || term === null || term === undefined) return String(term);
   let result = "";
-  for (const pending = [term]; pending.length > 0;) {
+  for (const pending: Value[] = [term]; pending.length > 0;) {
     const part = pending.pop();
     if (typeof part === "number") result += String.fromCodePoint(part);
     else if (typeof part === "string" || part instanceof Atom) result += part.toString();

@@ -1,12 +1,14 @@
-import { checkContents, missingAsset, refusedModule } from "../instance/asset_checks.js";
-import type { Progress } from "../instance/protocol.js";
 import type { AssetName, Assets } from "../runtime/assets.js";
+import { checkContents, missingAsset, refusedModule } from "./asset_checks.js";
+import type { Progress } from "./protocol.js";
 
 /** `total` is undefined while it is unknown. */
 type Report = (loaded: number, total: number | undefined) => void;
 
-async function request(url: string): Promise<Response> {
-  const response = await fetch(url).catch((error: unknown) => Promise.reject(missingAsset(url, error)));
+async function request(url: string, signal: AbortSignal | null): Promise<Response> {
+  const response = await fetch(url, { signal }).catch((error: unknown) =>
+    Promise.reject(missingAsset(url, error)),
+  );
   if (!response.ok) throw missingAsset(url, `HTTP status ${response.status}`);
   return response;
 }
@@ -37,8 +39,7 @@ async function read(
 }
 
 /** With the right type it is compiled as it arrives, and the browser can cache the machine code. */
-async function downloadModule(url: string, report: Report): Promise<WebAssembly.Module> {
-  const response = await request(url);
+async function compile(url: string, response: Response, report: Report): Promise<WebAssembly.Module> {
   const isTyped = response.headers.get("Content-Type") === "application/wasm";
   const bytes = read(url, isTyped ? response.clone() : response, report);
   const module = isTyped
@@ -53,13 +54,14 @@ async function downloadModule(url: string, report: Report): Promise<WebAssembly.
 export function downloadedAssets(
   urlOf: (name: AssetName) => string,
   report?: (progress: Progress) => void,
+  signal: AbortSignal | null = null,
 ): Assets {
   const reporter =
     (asset: AssetName): Report =>
     (loaded, total) =>
       report?.({ asset, loaded, total });
   return {
-    module: (name) => downloadModule(urlOf(name), reporter(name)),
-    pack: async (name) => read(urlOf(name), await request(urlOf(name)), reporter(name)),
+    module: async (name) => compile(urlOf(name), await request(urlOf(name), signal), reporter(name)),
+    pack: async (name) => read(urlOf(name), await request(urlOf(name), signal), reporter(name)),
   };
 }
