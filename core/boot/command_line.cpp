@@ -24,6 +24,10 @@ std::string_view take_until(std::string_view &text, char end) {
     return taken;
 }
 
+bool has_script_suffix(std::string_view word) {
+    return word.ends_with(".erl") || word.ends_with(".beam") || word.ends_with(".escript");
+}
+
 void append(Words &words, const Words &more) { words.insert(words.end(), more.begin(), more.end()); }
 
 /// As in "4", or "4:2" of which the first counts. Zero, or nothing before the colon, leaves `count` as it is.
@@ -118,11 +122,10 @@ bool CommandLine::is_script(std::string_view word) const {
     if (script || values_ == Values::all) return false;
     if (word == "-") return true;
     if (word.starts_with('-') || word.starts_with('+')) return false;
-    return values_ == Values::none || word.ends_with(".erl") || word.ends_with(".beam") ||
-           word.ends_with(".escript") || names_program(word);
+    return values_ == Values::none || has_script_suffix(word) || names_program(word);
 }
 
-/// As the last word of "-pa ebin shop" does, if there is no directory of that name.
+/// As the last word of "-pa ebin shop" does, if there is no directory of that name, and no script follows.
 bool CommandLine::names_program(std::string_view word) const {
     const auto exists = [](const std::string &path) {
         const Location location = locate(path);
@@ -130,7 +133,7 @@ bool CommandLine::names_program(std::string_view word) const {
         return location.files->status(location.path.c_str(), Links::follow, status) == HostError::none;
     };
     return !flags_.back().starts_with('-') && !word.contains('/') && !exists(std::string(word)) &&
-           !exists(std::string(word) + ".config");
+           !exists(std::string(word) + ".config") && std::ranges::none_of(unread_, has_script_suffix);
 }
 
 void CommandLine::read_flag(std::string flag) {

@@ -9,8 +9,9 @@
 snapshot(WithSystem) ->
     %% A program with many busy processes must not hold up its picture.
     process_flag(priority, high),
-    SystemLeaders = [group_leader() | [Leader || Name <- [init, code_server, application_controller],
-                                                 {_, Leader} <- [process_info(whereis(Name), group_leader)]]],
+    %% A request that can be stopped, as this one, has a relay between it and the system's group leader.
+    System = [group_leader() | [whereis(Name) || Name <- [init, code_server, application_controller]]],
+    SystemLeaders = [group_leader() | [Leader || Pid <- System, {_, Leader} <- [process_info(Pid, group_leader)]]],
     Found = [{Pid, Memory}
              || Pid <- lists:sort(processes()), Pid =/= self(),
                 [{_, Leader}, {_, Memory}] <- [process_info(Pid, [group_leader, memory])],
