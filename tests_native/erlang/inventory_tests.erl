@@ -33,8 +33,9 @@ is_excused({prim_buffer, Name, _}, _) -> Name =:= copying_read orelse Name =:= p
 %% OTP does not have it either.
 is_excused(Function, _) -> Function =:= {erlang, garbage_collect_message_area, 0}.
 
+%% Under JavaScript the builtins of an extension arrive with its module, so that is loaded first.
 is_replaced({Module, Name, Arity}) ->
-    erlang:is_builtin(Module, Name, Arity) orelse lists:member({Name, Arity}, Module:module_info(nifs)).
+    lists:member({Name, Arity}, Module:module_info(nifs)) orelse erlang:is_builtin(Module, Name, Arity).
 
 check_unavailable(Unavailable, Functions, Exports) ->
     [] = Unavailable -- Functions,
