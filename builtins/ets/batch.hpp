@@ -25,6 +25,7 @@ class Batch {
     void add(Object &object);
     /// Works until it is done, which makes it true, or `units` are spent.
     bool insert_into(Store &store, std::int64_t &units);
+    bool is_done() const { return first_ == nullptr; }
     /// Once it is done.
     Result outcome() const;
 

@@ -17,9 +17,13 @@ struct Inserting final : TrapState {
 
 Result go_on_copying(Process &process, Table &table, Term list);
 
-/// It is reached only when the table has no chores left.
-Result end_inserting(Process &process, Table & /*table*/) {
-    return process.trap_state<Inserting>().batch->outcome();
+/// Locking the table helps with the batch. Another process may have finished it, and then deleted the table.
+Result await_batch(Process &process, Term identifier) {
+    const LockedTable locked(identifier, Access::inspect);
+    const Batch &batch = *process.trap_state<Inserting>().batch;
+    if (batch.is_done()) return batch.outcome();
+    return locked.is_busy() ? trap<await_batch>(process, identifier)
+                            : refuse_table(process, identifier, nullptr);
 }
 
 /// The list is first copied, while the table is free for others.
@@ -39,7 +43,7 @@ Result insert_list(Process &process, Table &table, Term list, Batch batch) {
         return batch.outcome();
     process.set_trap_state(new Inserting(std::move(batch)));
     table.adopt_batch(process.trap_state<Inserting>().batch);
-    return trap_on<end_inserting, Access::inspect>(process, table);
+    return trap<await_batch>(process, share_resource(process.heap, table));
 }
 
 Result go_on_copying(Process &process, Table &table, Term list) {

@@ -138,7 +138,13 @@ batches() ->
                  (_) -> ok
               end),
          {1, Size} = {atomics:get(Winners, 1), ets:foldl(fun(_, Count) -> Count + 1 end, 0, Table)}
-     end || Table <- lists:sublist(shared_tables(), 2, 3)].
+     end || Table <- lists:sublist(shared_tables(), 2, 3)],
+    %% Whoever has seen it all may delete the table, and the insertion has still succeeded.
+    Doomed = ets:new(doomed, [public]),
+    Inserter = spawn_monitor(fun() -> true = ets:insert(Doomed, Objects) end),
+    await_batch(Doomed, Size),
+    ets:delete(Doomed),
+    normal = reason_of(Inserter).
 
 await_batch(Table, Size) ->
     case ets:member(Table, 1) of
