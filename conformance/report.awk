@@ -25,7 +25,7 @@ function summarize(app) {
 { name = $1 " " $2 " " $3 }
 
 FILENAME == ARGV[1] {
-    if ($5 !~ /^(later|host|differs|fault)$/ || NF < 6) {
+    if ($5 !~ /^(host|differs|fault)$/ || NF < 6) {
         print FILENAME ":" FNR ": expected APP SUITE CASE TARGETS CATEGORY REASON"
         wrong++
     }
@@ -52,7 +52,7 @@ END {
             print "FAILED: " name " (" (status[name] ? status[name] : "no result") ")"
             wrong++
         }
-        aside = !ok && expected && (category[name] == "later" || category[name] == "host")
+        aside = !ok && expected && category[name] == "host"
         tally(app_of[name], ok, aside)
         tally("total", ok, aside)
     }
