@@ -1,4 +1,4 @@
-// The read-only archive that holds OTP's libraries. tools/pack_library.escript writes it.
+// The read-only archive that holds OTP's libraries. library/clause_archive.erl writes it.
 //
 // Numbers are 32-bit little-endian, and offsets count from the start of the archive:
 //

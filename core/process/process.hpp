@@ -133,7 +133,7 @@ bool process_exists(Pid pid);
 std::vector<Pid> all_processes();
 
 /// Has `hook` called when the process exits, before its links and monitors learn of it, and only once
-/// however often it is asked for. False if it is too late. There can be eight different hooks.
+/// however often it is asked for. False if it is too late. It may be called for other processes too.
 using ExitHook = void (*)(Pid pid);
 bool call_at_exit(Pid pid, ExitHook hook);
 
