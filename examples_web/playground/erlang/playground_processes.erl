@@ -15,7 +15,7 @@ snapshot(WithSystem) ->
     Found = [{Pid, Memory}
              || Pid <- lists:sort(processes()), Pid =/= self(),
                 [{_, Leader}, {_, Memory}] <- [process_info(Pid, [group_leader, memory])],
-                WithSystem orelse not (lists:member(Leader, SystemLeaders) orelse is_shell(Pid))],
+                WithSystem orelse not (lists:member(Leader, SystemLeaders) orelse is_helper(Pid))],
     json:encode(#{count => length(Found),
                   memory => lists:sum([Memory || {_, Memory} <- Found]),
                   processes => [Info || {Pid, _} <- lists:sublist(Found, ?MOST_DRAWN), Info <- describe(Pid)]}).
@@ -24,12 +24,13 @@ snapshot(WithSystem) ->
 kill(Pid) ->
     json:encode(exit(list_to_pid(binary_to_list(Pid)), kill)).
 
-%% Its server, its evaluator while that is idle, and the process that reads a line for them.
--spec is_shell(pid()) -> boolean().
-is_shell(Pid) ->
+%% The shell's server, its evaluator while that is idle, and the process that reads a line for them; and the
+%% playground's own wait for the program's end.
+-spec is_helper(pid()) -> boolean().
+is_helper(Pid) ->
     case process_info(Pid, [current_function, parent]) of
-        [{_, {shell, _, _}}, _] -> true;
-        [{_, {io, _, _}}, {_, Parent}] when is_pid(Parent) -> is_shell(Parent);
+        [{_, {Module, _, _}}, _] when Module =:= shell; Module =:= playground_run -> true;
+        [{_, {io, _, _}}, {_, Parent}] when is_pid(Parent) -> is_helper(Parent);
         _ -> false
     end.
 
