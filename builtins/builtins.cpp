@@ -19,8 +19,11 @@ void register_all_builtins() {
           term_families(), zlib_families()}) {
         register_families(folder);
     }
-    register_all_accelerators();
+    register_accelerators(boot_accelerator_families());
     register_ram_file_driver();
+#ifdef CLAUSE_LINKS_ACCELERATORS
+    register_accelerators(accelerators_families());
+#endif
 #ifdef CLAUSE_LINKS_CLAUSE_LINKER
     register_families(clause_linker_families());
 #endif

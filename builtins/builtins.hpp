@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/builtin/registry.hpp"
+#include "core/code/accelerator.hpp"
 
 namespace clause {
 
@@ -24,14 +25,15 @@ BuiltinFamilies system_families();
 BuiltinFamilies term_families();
 BuiltinFamilies zlib_families();
 
+AcceleratorFamilies boot_accelerator_families();
+
 /// The extensions, which a runtime may lack or load later: see cmake/extensions.cmake.
+AcceleratorFamilies accelerators_families();
 BuiltinFamilies clause_linker_families();
 BuiltinFamilies crypto_families();
 BuiltinFamilies zstd_families();
 
 void register_families(BuiltinFamilies families);
-
-void register_all_accelerators();
 
 /// Call once, before any module is loaded.
 void register_all_builtins();

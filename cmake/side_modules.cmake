@@ -3,7 +3,7 @@
 
 find_program(CLAUSE_NODE node REQUIRED)
 
-# clause_side_module(NAME ARCHIVE...): the extension NAME, which serves the Erlang module NAME.
+# clause_side_module(NAME ARCHIVE...): the extension NAME.
 function(clause_side_module name)
     if(NOT TARGET ${name}_builtins)
         return()
@@ -34,6 +34,7 @@ target_compile_options(pcre2 PRIVATE -fPIC -fvisibility=hidden)
 clause_side_module(re $<TARGET_FILE:pcre2>)
 clause_side_module(zstd $<TARGET_FILE:zstd>)
 clause_side_module(clause_linker)
+clause_side_module(accelerators)
 clause_side_module(crypto $<TARGET_FILE:libcrypto_simd> "${CLAUSE_LIBCRYPTO}")
 if(TARGET crypto_builtins)
     target_sources(crypto_builtins PRIVATE wasm_glue/web/side_module/wasi_libc.cpp)

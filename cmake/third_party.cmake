@@ -69,6 +69,10 @@ target_include_directories(md5 PRIVATE "${generated}/md5")
 clause_source_of(fast-float source)
 clause_third_party(fast_float INCLUDE "${source}/include")
 
+clause_source_of(dragonbox source)
+clause_third_party(dragonbox INCLUDE "${source}/include")
+set_property(SOURCE core/number/float_text.cpp APPEND PROPERTY COMPILE_OPTIONS "-isystem${source}/include")
+
 clause_source_of(xxhash source)
 clause_third_party(xxhash INCLUDE "${source}")
 target_compile_definitions(xxhash INTERFACE XXH_INLINE_ALL=)

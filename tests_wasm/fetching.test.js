@@ -43,8 +43,8 @@ function offline() {
 
 const USES = [
   ["server", "{echo,1.5}\n", []],
-  ["crypto", "<<186,120,22,191>>\n", ["crypto.pack", "crypto.wasm", "language.pack"]],
-  ["zstd", "there and back\n", ["stdlib.pack", "zstd.wasm"]],
+  ["crypto", "<<186,120,22,191>>\n", ["crypto.pack", "crypto.wasm", "language.pack", "accelerators.wasm"]],
+  ["zstd", "there and back\n", ["stdlib.pack", "accelerators.wasm", "zstd.wasm"]],
   ["re", "re_pattern {match,[{1,2}]}\n", ["re.wasm"]],
   ["read", "FOR1\n", ["mnesia.pack"]],
 ];
@@ -91,6 +91,14 @@ test.each([
     expect(outcome.stderr).toMatch(new RegExp(`cannot load ${name}: .*${reason}`));
   },
 );
+
+test("a program runs without the accelerators if they cannot be fetched", async () => {
+  const load = failingOnce("accelerators.wasm", offline);
+  expect(await runFetching(["fetching.beam", "zstd"], { load })).toMatchObject({
+    ...success("there and back\n"),
+    stderr: "clause: cannot load accelerators.wasm: the network is down\n",
+  });
+});
 
 test("the packs give every file as the native archive does", async () => {
   const [expected, actual] = await Promise.all(

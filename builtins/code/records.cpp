@@ -5,6 +5,7 @@
 #include "core/builtin/builtin.hpp"
 #include "core/code/module_table.hpp"
 #include "core/map/map.hpp"
+#include "core/support/heap_sort.hpp"
 #include "core/term/record.hpp"
 
 namespace clause {
@@ -33,7 +34,7 @@ Result bad_map(Context &context, Term culprit) {
 }
 
 bool has_duplicates(std::vector<Term> atoms) {
-    std::ranges::sort(atoms, {}, &Term::word);
+    heap_sort(atoms, {}, &Term::word);
     return std::ranges::adjacent_find(atoms) != atoms.end();
 }
 

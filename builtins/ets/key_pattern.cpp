@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "builtins/ets/match_spec.hpp"
+#include "core/support/heap_sort.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/compare.hpp"
 
@@ -127,7 +128,7 @@ KeyPatterns::KeyPatterns(Term clauses, std::size_t key_index, TableType type) {
     }
     if (!are_bound_) return;
     const auto order = type == TableType::ordered_set ? compare : compare_exact;
-    std::ranges::sort(patterns_, [order](Term a, Term b) { return order(a, b) < 0; });
+    heap_sort(patterns_, [order](Term a, Term b) { return order(a, b) < 0; });
     const auto repeats = std::ranges::unique(patterns_, [order](Term a, Term b) { return order(a, b) == 0; });
     patterns_.erase(repeats.begin(), repeats.end());
 }

@@ -11,6 +11,7 @@
 #include "core/process/names.hpp"
 #include "core/process/tasks.hpp"
 #include "core/scheduler/accounting.hpp"
+#include "core/support/heap_sort.hpp"
 #include "core/term/compare.hpp"
 #include "core/term/print.hpp"
 
@@ -77,7 +78,7 @@ Term list_bonds(const Process &process, Heap &heap, Bond::Type type, Describe de
         const Term term = bond.type() == type ? describe(bond) : Term::none();
         if (!term.is_none()) terms.push_back(term);
     });
-    std::ranges::sort(terms, [](Term a, Term b) { return compare(a, b) < 0; });
+    heap_sort(terms, [](Term a, Term b) { return compare(a, b) < 0; });
     return heap.make_list(terms);
 }
 

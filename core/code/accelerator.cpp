@@ -6,15 +6,20 @@
 namespace clause {
 namespace {
 
-constinit std::span<const AcceleratorFamily> registered;
+[[clang::no_destroy]] constinit std::vector<AcceleratorFamily> registered;
 
 }  // namespace
 
-void register_accelerators(std::span<const AcceleratorFamily> families) { registered = families; }
+void register_accelerators(AcceleratorFamilies families) {
+    for (const AcceleratorFamily &family : families) registered.push_back(family);
+}
+
+std::uint32_t accelerator_family_count() { return registered.size(); }
 
 const BuiltinEntry *find_accelerator(const Function &function) {
     if (!emulator_flags.uses_accelerators) return nullptr;
-    for (const AcceleratorFamily &family : registered) {
+    for (const AcceleratorFamily &family :
+         std::span(registered).first(function.owner->accelerator_families)) {
         if (family.module_md5 != function.owner->md5) continue;
         for (const BuiltinEntry &entry : family.table()) {
             if (entry.arity == function.arity && function.name.text() == entry.name) return &entry;

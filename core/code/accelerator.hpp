@@ -17,8 +17,13 @@ struct AcceleratorFamily {
     BuiltinTable (*table)();
 };
 
-/// Call once, before any module is loaded. The families are static.
-void register_accelerators(std::span<const AcceleratorFamily> families);
+using AcceleratorFamilies = std::span<const AcceleratorFamily>;
+
+/// They serve the modules that are loaded from now on. Only while no other scheduler runs.
+void register_accelerators(AcceleratorFamilies families);
+
+/// For Module::accelerator_families.
+std::uint32_t accelerator_family_count();
 
 /// Null if `function` has none, or if they are turned off.
 const BuiltinEntry *find_accelerator(const Function &function);

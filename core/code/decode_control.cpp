@@ -6,6 +6,7 @@
 #include "core/code/decoder.hpp"
 #include "core/code/module.hpp"
 #include "core/interpreter/helpers.hpp"
+#include "core/support/heap_sort.hpp"
 
 namespace clause {
 namespace {
@@ -147,7 +148,7 @@ void Decoder::decode_select(bool by_arity) {
             compare(Relation::not_exactly_equal, operand(0), value, target);
         }
     }
-    std::ranges::sort(cases);
+    heap_sort(cases);
     add({.opcode = Opcode::select, .variant = by_arity, .fail = label(1)}, {operand(0)});
     for (const auto &[word, target] : cases) {
         add_sources({{{Operand::Kind::number, 0, Word(word)}, {Operand::Kind::label, 0, target}}});

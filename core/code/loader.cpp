@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include "core/code/accelerator.hpp"
 #include "core/code/beam_file.hpp"
 #include "core/code/code_scan.hpp"
 #include "core/code/compact_integer.hpp"
@@ -64,6 +65,7 @@ class Loader {
     /// Gives what is wrong, or an empty string.
     std::string load() {
         module_.md5 = file_.md5();
+        module_.accelerator_families = accelerator_family_count();
         module_.locations.emplace_back();
         module_.types.emplace_back();
         const bool is_loaded =

@@ -29,6 +29,8 @@ struct Module {
     Atom name = "undefined"_atom;
     std::array<std::uint8_t, 16> md5{};
     bool is_preloaded = false;
+    /// How many there were when it was loaded. A function must be decoded the same way each time.
+    std::uint32_t accelerator_families = 0;
     /// The chunks Attr and CInf, in the external format; empty if they were stripped.
     std::vector<std::uint8_t> attributes;
     std::vector<std::uint8_t> compile_info;

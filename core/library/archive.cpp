@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/support/heap_sort.hpp"
+
 namespace clause {
 
 namespace {
@@ -87,7 +89,7 @@ std::vector<std::string> Archive::list(std::string_view directory) const {
         if (names.empty() || names.back() != name) names.emplace_back(name);
     }
     // The order of paths is not that of names: "a-b/x" comes before "a/x".
-    std::ranges::sort(names);
+    heap_sort(names);
     return names;
 }
 

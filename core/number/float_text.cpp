@@ -1,10 +1,13 @@
-// Floats as text. The standard library and fast_float find the digits; the layout and syntax are OTP's.
+// Floats as text. The standard library, Dragonbox and fast_float find the digits; the layout and syntax are
+// OTP's.
+#include <dragonbox/dragonbox.h>
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdio>
 #include <limits>
 
 #include "core/interpreter/machine.hpp"
@@ -20,8 +23,14 @@ constexpr std::size_t kCharactersPerReduction = 32;
 std::string format(double value, std::chars_format style, unsigned decimals) {
     constexpr std::size_t kMostBesideDecimals = std::numeric_limits<double>::max_exponent10 + sizeof("-0.");
     std::string text(kMostBesideDecimals + decimals, '\0');
-    text.resize(std::to_chars(text.data(), text.data() + text.size(), value, style, int(decimals)).ptr -
-                text.data());
+    if constexpr (kIsWasm) {
+        // Any to_chars of a float brings 110 KB of tables with it, and here no library can change the locale.
+        text.resize(std::snprintf(text.data(), text.size(),
+                                  style == std::chars_format::fixed ? "%.*f" : "%.*e", int(decimals), value));
+    } else {
+        text.resize(std::to_chars(text.data(), text.data() + text.size(), value, style, int(decimals)).ptr -
+                    text.data());
+    }
     return text;
 }
 
@@ -75,21 +84,15 @@ class Scanner {
 }  // namespace
 
 std::string float_to_short_text(double value) {
-    // The library writes D.DDDe+XX, or De+XX.
-    std::array<char, 32> buffer;
-    char *first = buffer.data();
-    char *const end =
-        std::to_chars(first, first + buffer.size(), std::fabs(value), std::chars_format::scientific).ptr;
-    char *const mark = std::find(first, end, 'e');
-    int exponent = 0;
-    std::from_chars(mark + 1 + (mark[1] == '+'), end, exponent);
-    if (first[1] == '.') {
-        first[1] = first[0];
-        ++first;
-    }
-    const std::string_view digits(first, mark);
+    if (value == 0) return std::signbit(value) ? "-0.0" : "0.0";
+    const auto shortest = jkj::dragonbox::to_decimal(value, jkj::dragonbox::policy::cache::compact);
+    std::array<char, std::numeric_limits<double>::max_digits10> buffer;
+    char *const first = buffer.data();
+    const std::string_view digits(first,
+                                  std::to_chars(first, first + buffer.size(), shortest.significand).ptr);
 
     const int count = int(digits.size());
+    const int exponent = shortest.exponent + count - 1;
     const int whole = exponent + 1;
     const std::string exponent_text = std::to_string(exponent);
     const int scientific_size = std::max(count, 2) + 2 + int(exponent_text.size());

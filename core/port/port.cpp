@@ -9,6 +9,7 @@
 #include "core/process/signals.hpp"
 #include "core/scheduler/clock.hpp"
 #include "core/scheduler/crew.hpp"
+#include "core/support/heap_sort.hpp"
 
 namespace clause {
 
@@ -91,7 +92,7 @@ void Port::announce_exit() {
     const Term reason = reason_.get().is_none() ? "system_limit"_atom : reason_.get();
     std::vector<Bond> bonds;
     bonds_.for_each([&bonds](const Bond &bond) { bonds.push_back(bond); });
-    std::ranges::sort(bonds, {}, [](const Bond &bond) { return std::rotr(bond.key, Bond::kTypeBits); });
+    heap_sort(bonds, {}, [](const Bond &bond) { return std::rotr(bond.key, Bond::kTypeBits); });
     for (const Bond &bond : bonds) {
         // Its own monitors last until it stops.
         if (bond.type() != Bond::Type::reference) bonds_.erase(*bonds_.find(bond.key));

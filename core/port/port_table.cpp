@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/support/heap_sort.hpp"
+
 namespace clause {
 namespace {
 
@@ -66,7 +68,7 @@ std::vector<Counted<Port>> all_ports() {
         const Lock lock(shard.mutex);
         shard.entries.for_each([&ports](const Entry &entry) { ports.emplace_back(entry.port); });
     }
-    std::ranges::sort(ports, {}, [](const Counted<Port> &port) { return port->id().number(); });
+    heap_sort(ports, {}, [](const Counted<Port> &port) { return port->id().number(); });
     return ports;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/process/process.hpp"
 #include "core/process/word_table.hpp"
+#include "core/support/heap_sort.hpp"
 #include "core/support/target.hpp"
 
 namespace clause {
@@ -57,7 +58,7 @@ std::vector<Term> registered_names() {
     pairings.for_each([&names](const Pairing &pairing) {
         if (pairing.partner.is_atom()) names.push_back(pairing.partner);
     });
-    std::ranges::sort(names, [](Term a, Term b) { return compare_atoms(Atom(a), Atom(b)) < 0; });
+    heap_sort(names, [](Term a, Term b) { return compare_atoms(Atom(a), Atom(b)) < 0; });
     return names;
 }
 

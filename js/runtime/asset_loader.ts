@@ -19,15 +19,34 @@ export interface AssetClient {
   notify(call: () => void): void;
 }
 
+/** The packs with modules that accelerators.wasm may stand before. */
+const ACCELERATED: readonly PackName[] = ["common.pack", "frequent.pack", "language.pack", "stdlib.pack"];
+
 const isModule = (name: AssetName): name is ModuleName => name.endsWith(".wasm");
 
 export function assetImports(assets: Assets, client: AssetClient) {
   const exports = () => client.exports() as Exports;
 
-  function giveUp(name: AssetName, asset: Address, error: unknown): void {
+  let accelerators: Promise<void> | undefined;
+
+  function report(name: AssetName, error: unknown): void {
     const reason = error instanceof Error ? error.message : String(error);
-    client.platform.missAsset?.(name, error);
     client.platform.stderr.write(toBytes(`clause: cannot load ${name}: ${reason}\n`));
+  }
+
+  /** Without them, OTP's own code does the same work. */
+  async function fetchAccelerators(): Promise<void> {
+    try {
+      client.notify(await linkSideModule(await assets.module("accelerators.wasm"), exports()));
+    } catch (error) {
+      accelerators = undefined;
+      client.notify(() => report("accelerators.wasm", error));
+    }
+  }
+
+  function giveUp(name: AssetName, asset: Address, error: unknown): void {
+    client.platform.missAsset?.(name, error);
+    report(name, error);
     exports().clause_give_up_asset(asset);
   }
 
@@ -40,7 +59,10 @@ export function assetImports(assets: Assets, client: AssetClient) {
   }
 
   async function fetchPack(name: PackName, asset: Address): Promise<() => void> {
-    const bytes = await assets.pack(name);
+    const [bytes] = await Promise.all([
+      assets.pack(name),
+      ACCELERATED.includes(name) && (accelerators ??= Promise.resolve().then(fetchAccelerators)),
+    ]);
     return () => {
       if (exports().clause_receive_asset(asset, client.outbox.offer(bytes))) return;
       giveUp(name, asset, "it is damaged, or from another version of Clause");

@@ -4,6 +4,7 @@
 /** Every URL is spelt out, as that is what bundlers look for. */
 export const assetUrls = {
   "clause.wasm": () => new URL("../../web/clause.wasm", import.meta.url),
+  "accelerators.wasm": () => new URL("../../web/accelerators.wasm", import.meta.url),
   "clause_linker.wasm": () => new URL("../../web/clause_linker.wasm", import.meta.url),
   "crypto.wasm": () => new URL("../../web/crypto.wasm", import.meta.url),
   "re.wasm": () => new URL("../../web/re.wasm", import.meta.url),

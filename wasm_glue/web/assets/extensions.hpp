@@ -1,5 +1,5 @@
 // The extensions of cmake/extensions.cmake, as side modules. Each is fetched when the Erlang module of its
-// name is about to be loaded.
+// name is about to be loaded; but js/runtime/asset_loader.ts brings the accelerators along with packs.
 #pragma once
 
 #include "builtins/builtins.hpp"
@@ -11,5 +11,6 @@ void expect_extensions();
 
 /// What a side module calls once it is linked.
 void adopt_extension(BuiltinFamilies families);
+inline void adopt_extension(AcceleratorFamilies families) { register_accelerators(families); }
 
 }  // namespace clause

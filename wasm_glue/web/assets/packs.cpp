@@ -9,6 +9,7 @@
 #include "core/code/beam_file.hpp"
 #include "core/code/compact_reader.hpp"
 #include "core/host/host.hpp"
+#include "core/support/heap_sort.hpp"
 #include "wasm_glue/web/assets/beam_columns.hpp"
 #include "wasm_glue/web/assets/gate.hpp"
 
@@ -86,7 +87,7 @@ struct Library {
             for (std::size_t left = next_size(reader); left > 0 && !reader.failed(); --left)
                 read_block(reader, pack);
         }
-        std::ranges::sort(files, {}, &PackedFile::path);
+        heap_sort(files, {}, &PackedFile::path);
         return !reader.failed() && !packs.empty();
     }
 

@@ -1,7 +1,7 @@
 // json:decode/1. Documents repeat their keys and the shapes of their objects, so both are remembered: a
 // repeated object costs no sorting, and shares its keys with the earlier ones.
 #include "builtins/accelerators/accelerator.hpp"
-#include "builtins/accelerators/json_text.hpp"
+#include "builtins/accelerators/fetched/json_text.hpp"
 #include "core/map/map.hpp"
 #include "core/number/number_text.hpp"
 #include "core/support/work_stack.hpp"

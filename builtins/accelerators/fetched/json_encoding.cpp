@@ -1,6 +1,6 @@
 // json:encode/1. Programs can see how its iodata is nested, so that is as in OTP.
 #include "builtins/accelerators/expansion.hpp"
-#include "builtins/accelerators/json_text.hpp"
+#include "builtins/accelerators/fetched/json_text.hpp"
 #include "builtins/accelerators/number_text.hpp"
 #include "core/map/map.hpp"
 
