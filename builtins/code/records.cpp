@@ -51,7 +51,7 @@ Result create(Context &context, Term module, Term name, Term fields, Term option
         const Tuple field(fields.head());
         if (!field[0].is_atom()) return bad_field(context, module, name, field[0]);
         // There are only so many atoms, so a longer list repeats one.
-        if (names.size() == atom_table::kMaxAtoms) return badarg();
+        if (names.size() >= atom_table::limit) return badarg();
         names.push_back(field[0]);
         values.push_back(field[1]);
     }
