@@ -97,7 +97,7 @@ constexpr Fact kFacts[] = {
     {"alloc_util_allocators", nothing},
     {"allocated_areas", nothing},
     {"atom_count", count<Atom::count>},
-    {"atom_limit", integer<atom_table::kMaxAtoms>},
+    {"atom_limit", [](Heap &) -> Term { return Term::small(atom_table::limit); }},
     {"break_ignored", atom<"false">},
     {"build_type", atom<"opt">},
     {"c_compiler_used", compiler_used},

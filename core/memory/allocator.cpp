@@ -13,7 +13,7 @@ constexpr std::uint64_t kLargestRequest = SIZE_MAX / 2;
 
 Atomic<void *> reserve;
 
-ShortageHandler shortage_handler = nullptr;
+bool (*shortage_handler)() = nullptr;
 
 bool is_relieved() { return shortage_handler != nullptr && shortage_handler(); }
 
@@ -42,7 +42,7 @@ void *allocate_memory(std::size_t bytes) {
 
 void free_memory(void *memory) { std::free(memory); }
 
-void set_shortage_handler(ShortageHandler handler) { shortage_handler = handler; }
+void set_shortage_handler(bool (*handler)()) { shortage_handler = handler; }
 
 void report_out_of_memory() {
     machine.out_of_memory = true;

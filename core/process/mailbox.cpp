@@ -74,6 +74,16 @@ void Mailbox::remove() {
     message.destroy();
 }
 
+void Mailbox::drop(Signal **link) {
+    Signal &message = **link;
+    *link = message.next;
+    if (end_ == &message.next) end_ = link;
+    if (position_ == &message.next) position_ = link;
+    if (bookmarks_ != nullptr) bookmarks_->relocate(&message.next, link);
+    --size_;
+    message.destroy();
+}
+
 bool Mailbox::move_to_heap(Signal &message, Heap &heap) {
     if (!message.move_to(heap)) return false;
     add_root(message);

@@ -48,6 +48,19 @@ class Mailbox {
         must_rescan_ = false;
     }
 
+    /// Removes the messages that are not on the heap, and whose sender `is_dropped`. Gives how many.
+    std::size_t drop_unread(const auto &is_dropped) {
+        const std::size_t size_before = size_;
+        for (Signal **link = &first_; *link != nullptr;) {
+            if (!(*link)->is_on_heap() && is_dropped((*link)->envelope.from)) {
+                drop(link);
+            } else {
+                link = &(*link)->next;
+            }
+        }
+        return size_before - size_;
+    }
+
     /// A marker remembers where the mailbox ended before a reference was made: no message ahead of it can
     /// hold that reference. Markers are hints, and one that is lost costs only a longer scan.
     Term reserve_marker() { return size_ == 0 ? Term::nil() : add_marker(); }
@@ -67,6 +80,7 @@ class Mailbox {
 
     Bookmarks &bookmarks();
     Term add_marker();
+    void drop(Signal **link);
     void add_with_priority(Signal &message);
     bool move_to_heap(Signal &message, Heap &heap);
     void add_root(Signal &message) {

@@ -62,11 +62,22 @@ std::vector<Pid> ProcessTable::list() {
     return pids;
 }
 
-std::vector<Pid> all_processes() {
-    std::vector<Pid> pids = ProcessTable::list();
+std::vector<Pid> ProcessTable::newest(std::size_t most) {
+    std::vector<Pid> pids;
+    {
+        const Lock lock(table_mutex);
+        pids.reserve(std::min(most, process_count));
+        // Pids go round the slots, so going back from the latest meets them in nearly that order.
+        for (std::size_t age = 1; age <= slot_count && pids.size() < most; ++age) {
+            if (const Process *process = slots[(next_number - age) & (slot_count - 1)])
+                pids.push_back(process->pid());
+        }
+    }
     std::ranges::sort(pids, {}, &Pid::number);
     return pids;
 }
+
+std::vector<Pid> all_processes() { return ProcessTable::newest(SIZE_MAX); }
 
 bool process_exists(Pid pid) {
     const Lock lock(ProcessTable::lock_of(pid));

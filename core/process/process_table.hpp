@@ -24,6 +24,8 @@ class ProcessTable {
     static std::size_t count();
     /// In no particular order.
     static std::vector<Pid> list();
+    /// About the newest, if there are more than `most`; in the order of their creation.
+    static std::vector<Pid> newest(std::size_t most);
 
   private:
     static constexpr std::size_t kLocks = 64;

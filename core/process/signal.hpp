@@ -37,6 +37,7 @@ class alignas(8) Signal {
     bool is_on_heap() const { return is_on_heap_; }
     bool is_quiet() const { return kind >= SignalKind::link; }
     std::size_t block_words() const { return words_; }
+    const HolderList &holders() const { return holders_; }
     /// False if memory ran out.
     [[nodiscard]] bool move_to(Heap &heap);
 

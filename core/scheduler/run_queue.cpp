@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "core/process/process_table.hpp"
 #include "core/scheduler/crew.hpp"
@@ -43,6 +44,24 @@ class alignas(kThreadSpacing) RunQueue {
             if (turn.process == nullptr) return;
             other.push(*turn.process, turn.priority);
         }
+    }
+    /// Gives them as a list.
+    Process *take_dead() {
+        const Lock lock(mutex_);
+        Process *dead = nullptr;
+        for (Line &line : lines_) {
+            for (Process **link = &line.first; *link != nullptr;) {
+                Process &process = **link;
+                if (process.is_dead) {
+                    *link = std::exchange(process.next_in_queue, std::exchange(dead, &process));
+                    length_.store(length_.load() - 1);
+                } else {
+                    line.last = &process;
+                    link = &process.next_in_queue;
+                }
+            }
+        }
+        return dead;
     }
     std::size_t length() const { return length_.load(); }
 
@@ -125,6 +144,13 @@ void release(Process &process) {
         if (process.inbox.is_queued) return;
     }
     delete &process;
+}
+
+void free_dead_in_queues() {
+    for (RunQueue &queue : std::span(queues, scheduler_count())) {
+        for (Process *dead = queue.take_dead(); dead != nullptr;)
+            delete std::exchange(dead, dead->next_in_queue);
+    }
 }
 
 std::size_t run_queue_length(unsigned scheduler) { return queues[scheduler].length(); }

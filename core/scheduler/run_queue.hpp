@@ -20,6 +20,9 @@ Claim try_claim(Pid pid);
 /// Ends a claim. The process is queued if it has something to do, and freed if it is dead.
 void release(Process &process);
 
+/// A process that is in a queue when it dies would keep its memory until its turn. Only during a Pause.
+void free_dead_in_queues();
+
 /// Each scheduler has a queue, and a process joins that of whoever gave it something to do. So processes that
 /// take turns in talking to each other come together on one thread.
 std::size_t run_queue_length(unsigned scheduler);

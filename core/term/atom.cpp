@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "core/host/host.hpp"
 #include "core/image/format.hpp"
 #include "core/memory/allocator.hpp"
 #include "core/support/target.hpp"
@@ -13,6 +14,7 @@
 namespace clause {
 
 AtomEntry *atom_table::chunks[kMaxAtoms / kChunkSize];
+std::size_t atom_table::limit = 1 << 20;
 
 namespace {
 
@@ -74,8 +76,10 @@ class AtomIndex {
     }
 
     std::size_t add(std::string_view text, std::uint32_t hash) {
-        if (count_ == atom_table::kMaxAtoms) {
-            (void)std::fprintf(stderr, "clause: the atom table is full (%zu atoms)\n", count_);
+        if (count_ >= atom_table::limit) {
+            (void)host().set_terminal_mode(TerminalMode::lines);
+            (void)std::fprintf(stderr, "clause: the atom table is full (%zu atoms)\n",
+                               count_);
             std::_Exit(kFullTableStatus);
         }
         AtomEntry *&chunk = atom_table::chunks[count_ / atom_table::kChunkSize];

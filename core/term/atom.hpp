@@ -18,7 +18,10 @@ struct AtomEntry {
 
 namespace atom_table {
 inline constexpr std::size_t kChunkSize = 1024;
-inline constexpr std::size_t kMaxAtoms = 1 << 20;
+/// The highest that the limit can be.
+inline constexpr std::size_t kMaxAtoms = 1 << 26;
+/// An atom beyond it ends the system. It is set before any process runs.
+extern std::size_t limit;                          // NOLINT(*-dynamic-static-initializers)
 extern AtomEntry *chunks[kMaxAtoms / kChunkSize];  // NOLINT(*-dynamic-static-initializers)
 
 /// Atoms whose indexes are known when Clause is compiled.

@@ -12,6 +12,8 @@
 #include "wasm_glue/web/bridge.hpp"
 
 namespace clause {
+void set_shortage_handler(bool (*handler)());
+
 namespace {
 
 /// The margin is in small pieces, which are easier to get back.
