@@ -1,5 +1,4 @@
 // The helpers for lists, maps, native records and the bit syntax.
-#include <algorithm>
 #include <new>
 
 #include "core/bits/construct.hpp"

@@ -1,7 +1,5 @@
 // Runs ops. Natively each op tail-calls the next, which gives every one its own indirect branch. In wasm
 // an indirect call checks bounds and signature, so there one function switches over them all.
-#include <array>
-#include <utility>
 
 #include "core/interpreter/op_list.hpp"
 

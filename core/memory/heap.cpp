@@ -40,8 +40,7 @@ void Heap::extend(std::size_t words) { open_area(words, true); }
 
 bool Heap::try_extend(std::uint64_t words) {
     if (open_area(words, false)) return true;
-    machine.out_of_memory = true;
-    machine.request_safepoint();
+    report_out_of_memory();
     return false;
 }
 

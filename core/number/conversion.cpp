@@ -1,5 +1,4 @@
 // Between integers, floats and C++ numbers, and the comparison that has to see across them.
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstring>
@@ -7,10 +6,12 @@
 
 #include "core/number/arithmetic.hpp"
 #include "core/number/integer.hpp"
+#include "core/term/compare.hpp"
 
 namespace clause {
 namespace {
 
+using compare_detail::compare_values;
 using limbs::kBits;
 using limbs::Magnitude;
 
@@ -42,11 +43,6 @@ class WholePart {
     std::array<Word, FloatLimits::max_exponent / kBits + 1> limbs_{};
 };
 
-template <class T>
-int order(T a, T b) {
-    return int{a > b} - int{a < b};
-}
-
 int compare_signed(bool a_negative, Magnitude a, bool b_negative, Magnitude b) {
     if (a_negative != b_negative) return a_negative ? -1 : 1;
     return a_negative ? limbs::compare(b, a) : limbs::compare(a, b);
@@ -54,7 +50,7 @@ int compare_signed(bool a_negative, Magnitude a, bool b_negative, Magnitude b) {
 
 int compare_with_float(Term integer, double value) {
     if (integer.is_small() && magnitude_of(integer.small_value()) <= kExactInFloat) {
-        return order(double(integer.small_value()), value);
+        return compare_values(double(integer.small_value()), value);
     }
     // A float that has a fraction is far nearer to zero than this integer, so the fraction cannot matter.
     const IntegerView a(integer);
@@ -65,7 +61,7 @@ int compare_with_float(Term integer, double value) {
 
 int compare_numbers(Term left, Term right) {
     if (left.is_float()) {
-        return right.is_float() ? order(left.float_value(), right.float_value())
+        return right.is_float() ? compare_values(left.float_value(), right.float_value())
                                 : -compare_with_float(right, left.float_value());
     }
     if (right.is_float()) return compare_with_float(left, right.float_value());

@@ -1,5 +1,4 @@
 // What a port sends to its owner.
-#include <algorithm>
 #include <cstring>
 
 #include "core/port/port_table.hpp"

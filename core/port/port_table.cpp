@@ -1,7 +1,5 @@
 #include "core/port/port_table.hpp"
 
-#include <algorithm>
-
 #include "core/support/heap_sort.hpp"
 
 namespace clause {

@@ -1,7 +1,5 @@
 #include "core/port/program_port.hpp"
 
-#include <algorithm>
-
 #include "core/host/environment.hpp"
 #include "core/host/host.hpp"
 #include "core/host/mounts.hpp"

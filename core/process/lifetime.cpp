@@ -1,7 +1,6 @@
 #include "core/process/lifetime.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "core/host/host.hpp"
 #include "core/memory/copy.hpp"

@@ -1,7 +1,5 @@
 #include "core/process/names.hpp"
 
-#include <algorithm>
-
 #include "core/process/process.hpp"
 #include "core/process/word_table.hpp"
 #include "core/support/heap_sort.hpp"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/process/process.hpp"
+#include "core/term/identity.hpp"
 
 namespace clause {
 
@@ -18,9 +19,6 @@ Sent send_to(Process &sender, Term destination, Term message, bool is_priority, 
 
 /// Does nothing if the reference `alias` is not an alias.
 void send_to_alias(SignalKind kind, Pid from, Term alias, Term term, bool is_priority);
-
-/// There is no distribution, so this is the only node.
-inline Atom this_node() { return "nonode@nohost"_atom; }
 
 /// Why the External `pid` cannot be reached: it is of another node, or of an earlier life of this one.
 inline Atom why_unreachable(Term pid) {

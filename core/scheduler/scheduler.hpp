@@ -21,7 +21,7 @@ struct StepOutcome {
 };
 
 /// Runs processes and timers until there is nothing to do or `deadline` has passed, which it notices
-/// within some ten thousand reductions. Times are those of Host::monotonic_nanoseconds.
+/// within some tens of thousands of reductions. Times are those of Host::monotonic_nanoseconds.
 StepOutcome step(std::int64_t deadline);
 
 /// Ends the system: the running process stops at its next safepoint, and every step answers `halted`.

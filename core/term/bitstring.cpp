@@ -4,7 +4,7 @@
 #include <cstring>
 #include <new>
 
-#include "core/interpreter/machine.hpp"
+#include "core/memory/allocator.hpp"
 #include "core/memory/heap.hpp"
 
 namespace clause {
@@ -47,8 +47,7 @@ void copy_bytes(std::uint8_t *destination, const std::uint8_t *source, std::size
 NewBitstring allocate_blob_slice(Heap &heap, Word header, std::uint64_t capacity, std::uint64_t bits) {
     Blob *blob = Blob::create(capacity);
     if (blob == nullptr) {
-        machine.out_of_memory = true;
-        machine.request_safepoint();
+        report_out_of_memory();
         return {Term::none(), nullptr};
     }
     const Term owner = heap.adopt_blob(*blob);
