@@ -8,6 +8,7 @@ option(CLAUSE_ASSERTIONS "Check the runtime's own invariants" OFF)
 option(CLAUSE_DEBUG "Optimise lightly, add debug information and leave dist/ alone" OFF)
 option(CLAUSE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CLAUSE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
+option(CLAUSE_FUZZ "Build the fuzzer" OFF)
 option(CLAUSE_WASM_NAMES "Keep function names in the wasm modules, for profiles and stack traces" OFF)
 option(CLAUSE_WASM_OPT "Run Binaryen's optimiser when linking the web module" OFF)
 

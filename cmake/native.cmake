@@ -22,3 +22,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL ${test_sources})
 target_link_libraries(unit_tests PRIVATE clause_host googletest)
 # Optimising GoogleTest's macros takes far longer than running them.
 target_compile_options(unit_tests PRIVATE -O0)
+
+if(CLAUSE_FUZZ)
+    include(cmake/fuzzing.cmake)
+endif()

@@ -4,6 +4,7 @@
 #include "builtins/ets/families.hpp"
 #include "builtins/ets/trace_forms.hpp"
 #include "core/builtin/builtin.hpp"
+#include "core/term/print.hpp"
 
 namespace clause::ets {
 namespace {
@@ -37,16 +38,22 @@ Term refusal(Heap &heap, std::string_view error) {
     return text.is_none() ? text : heap.tuple("error"_atom, heap.list({heap.tuple("error"_atom, text)}));
 }
 
-/// A head for tracing matches a list of arguments, but may be written as a tuple. False if one is neither.
+/// A head for tracing matches a list of arguments, but may be written as a tuple. Gives the first head that
+/// is neither, in a tuple.
 Result with_lists_as_heads(Heap &heap, Term clauses) {
     ListBuilder converted(heap);
     for (; clauses.is_cons() && Tuple::has_arity(clauses.head(), 3); clauses = clauses.tail()) {
         const Tuple clause(clauses.head());
         const Term head = clause[0].is_tuple() ? TRY(heap.make_list(Tuple(clause[0]).elements())) : clause[0];
-        if (!head.is_list() && head != "_"_atom && !is_match_variable(head)) return "false"_atom;
+        if (list_length(head) < 0 && head != "_"_atom && !is_match_variable(head)) return heap.tuple(head);
         converted.add(heap.tuple(head, clause[1], clause[2]));
     }
     return converted.finish(clauses);
+}
+
+std::string complaint_about_head(Term head) {
+    if (!head.is_cons()) return "Match head is invalid in this context.";
+    return "Match expression part " + print_term(head) + " is not a proper list.";
 }
 
 Term trace_flags(Heap &heap, Tuple outcome) {
@@ -62,7 +69,7 @@ Result match_spec_test(Context &context, Term subject, Term source, Atom dialect
     Heap &heap = context.heap;
     if (is_for_tracing && source.is_list()) {
         source = TRY(with_lists_as_heads(heap, source));
-        if (source.is_atom()) return refusal(heap, "Match head is invalid in this context.");
+        if (source.is_tuple()) return refusal(heap, complaint_about_head(Tuple(source)[0]));
     }
     std::string error;
     const Retained<MatchSpec> spec =

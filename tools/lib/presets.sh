@@ -2,10 +2,10 @@
 
 require_tools_of() {
     case $1 in
-        native | native-debug | native-asan | native-tsan) require compilers otp ;;
+        native | native-debug | native-asan | native-fuzz | native-tsan) require compilers otp ;;
         wasi) require compilers otp wasi_sdk ;;
         web) require compilers otp binaryen wasi_sdk ;;
-        *) fail "unknown preset '$1': choose native, wasi, web, native-debug, native-asan or native-tsan" ;;
+        *) fail "unknown preset '$1': choose native, wasi, web, native-debug, native-asan, native-fuzz or native-tsan" ;;
     esac
 }
 
