@@ -41,8 +41,9 @@ beforeAll(() => {
   compileChanged(sources, EBIN);
 });
 
-test.concurrent.each(["external", "packets", "match_specs"])("damaged %s do what they do on OTP", async (name) =>
-  expectOutcomesOfOtp([...COMMANDS, ...SANITIZED], "mutate", name, await seeds(name), "2000"),
+test.concurrent.each(["external", "packets", "match_specs"])(
+  "damaged %s do what they do on OTP",
+  async (name) => expectOutcomesOfOtp([...COMMANDS, ...SANITIZED], "mutate", name, await seeds(name), "2000"),
 );
 
 test.concurrent("generated programs do what they do on OTP, in each tier", async () => {

@@ -92,15 +92,15 @@ Result join_block(Heap &heap, Bytes block, std::int64_t size) {
 
 void start() {
     static constexpr BuiltinEntry kEntries[] = {
-        bif<next_input>("fuzzer", "next_input"), bif<accelerated>("fuzzer", "accelerated"),
-        bif<accelerate>("fuzzer", "accelerate"), bif<read_archive>("fuzzer", "read_archive"),
+        bif<next_input>("fuzzer", "next_input"),   bif<accelerated>("fuzzer", "accelerated"),
+        bif<accelerate>("fuzzer", "accelerate"),   bif<read_archive>("fuzzer", "read_archive"),
         bif<join_block>("fuzzer", "join_columns"),
     };
     native_host().take_over_process();
     register_all_builtins();
-    const BootSettings settings{
-        .arguments = split_words("+S 1 --no-accelerators " + get_environment("CLAUSE_FUZZ_COMMAND").value_or("")),
-        .library = Archive::open(embedded_library())};
+    const BootSettings settings{.arguments = split_words("+S 1 --no-accelerators " +
+                                                         get_environment("CLAUSE_FUZZ_COMMAND").value_or("")),
+                                .library = Archive::open(embedded_library())};
     if (!register_builtins(kEntries) || boot(settings)) panic("the fuzzer cannot start");
     run_until_input_is_wanted();
 }
