@@ -53,7 +53,7 @@ ValueType read_type(CompactReader &reader, std::uint32_t version) {
     // Such code can still be handed a record wherever it has not ruled out the opaque types.
     constexpr unsigned kOpaque = kFun | kPid | kPort | kReference;
     if (version < 4 && (type.bits & kOpaque) == kOpaque) type.bits |= kRecord;
-    if (type.bits == 0) reader.fail();
+    if (type.bits == 0 || type.min > type.max) reader.fail();
     return type;
 }
 

@@ -90,7 +90,9 @@ ValueType type_of(Term constant) {
 }
 
 ValueType both(ValueType a, ValueType b) {
-    return {std::uint16_t(a.bits & b.bits), std::max(a.min, b.min), std::min(a.max, b.max)};
+    // Ranges that do not meet are those of code that no integer reaches. What follows relies on min <= max.
+    const std::int64_t min = std::max(a.min, b.min);
+    return {std::uint16_t(a.bits & b.bits), min, std::max(min, std::min(a.max, b.max))};
 }
 
 ValueType either(ValueType a, ValueType b) {

@@ -83,6 +83,7 @@ tracing() ->
     {ok, true, [return_trace, exception_trace], []} = Test('_', [], [{exception_trace}, {return_trace}]),
     {ok, 0, [], []} = Test('_', [{'==', {get_tcw}, 0}], [{set_tcw, 1}, {message, {get_tcw}}]),
     {error, [{error, "Match head is invalid in this context."}]} = Test(a, [], []),
+    {error, [{error, "Match expression part [a|'$1'] is not a proper list."}]} = Test([a | '$1'], [], []),
     {error, [{error, "Special form 'message' called in guard context."}]} = Test('_', [{message, a}], []),
     {error, [{error, "Special form 'caller' called with arguments in {caller,1}."}]} = Test('_', [], [{caller, 1}]),
     badarg = try erlang:match_spec_test({a}, [{'_', [], []}], trace) catch error:Reason -> Reason end.

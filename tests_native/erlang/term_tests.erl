@@ -126,6 +126,10 @@ round_trip(Term) ->
 
 local_identities() ->
     Copy = fun(Term) -> binary_to_term(term_to_binary(Term)) end,
+    <<Front:23/binary, _Index:32, Back/binary>> = term_to_binary(Copy),
+    Forged = binary_to_term(<<Front/binary, -1:32, Back/binary>>),
+    Forged = Copy(Forged),
+    badarg = failure(fun() -> binary_to_term(<<131, 114, 0:16, 119, 0, 0>>) end),
     Array = atomics:new(1, []),
     ok = atomics:put(Copy(Array), 1, 7),
     7 = atomics:get(list_to_ref(ref_to_list(Array)), 1),
