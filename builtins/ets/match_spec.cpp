@@ -51,6 +51,13 @@ Result with_lists_as_heads(Heap &heap, Term clauses) {
     return converted.finish(clauses);
 }
 
+/// OTP takes no notice of what the arguments of a traced call end in.
+Term proper_part(Heap &heap, Term list) {
+    ListBuilder elements(heap);
+    for (; list.is_cons(); list = list.tail()) elements.add(list.head());
+    return elements.finish();
+}
+
 std::string complaint_about_head(Term head) {
     if (!head.is_cons()) return "Match head is invalid in this context.";
     return "Match expression part " + print_term(head) + " is not a proper list.";
@@ -69,6 +76,7 @@ Result match_spec_test(Context &context, Term subject, Term source, Atom dialect
     Heap &heap = context.heap;
     if (is_for_tracing && source.is_list()) {
         source = TRY(with_lists_as_heads(heap, source));
+        subject = proper_part(heap, subject);
         if (source.is_tuple()) return refusal(heap, complaint_about_head(Tuple(source)[0]));
     }
     std::string error;

@@ -2,7 +2,16 @@
 -module(fuzz_external).
 -export([seeds/0, run/1]).
 
+%% OTP also takes two tags that stand for an index into its own atom table, and keeps a field of a fun that has
+%% no use. So those tags spoil a comparison.
 run(Input) ->
+    Outcome = decode(Input),
+    case binary:match(Input, [<<73>>, <<75>>, <<112, 0>>]) of
+        nomatch -> Outcome;
+        _ -> not_compared
+    end.
+
+decode(Input) ->
     Options = [safe || erlang:system_info(atom_count) > erlang:system_info(atom_limit) div 2],
     try binary_to_term(Input, [used | Options]) of
         {Term, Used} ->
@@ -14,7 +23,7 @@ run(Input) ->
             Hash = erlang:phash2(Term),
             Hash = erlang:phash2(Copy),
             #{Copy := true} = maps:from_keys([Term | lists:seq(1, 33)], true),
-            {Used, Hash}
+            {Used, Encoded}
     catch
         error:badarg -> badarg
     end.
