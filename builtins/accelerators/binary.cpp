@@ -4,13 +4,11 @@
 
 #include "builtins/accelerators/accelerator.hpp"
 #include "core/number/number_text.hpp"
+#include "core/support/byte_search.hpp"
 #include "core/support/work_stack.hpp"
 
 namespace clause::accelerators {
 namespace {
-
-/// The search may compare the whole pattern at each place.
-constexpr std::size_t kLongestPattern = 32;
 
 using Pieces = WorkStack<std::string_view>;
 
@@ -44,11 +42,11 @@ Result join(Heap &heap, Term list, Bytes separator) {
 Result replace(Heap &heap, Bytes subject, Bytes pattern, Bytes replacement, Term options) {
     const bool is_global = options.is_cons() && options.head() == "global"_atom;
     if (!(is_global ? options.tail() : options).is_nil()) return decline();
-    if (pattern.empty() || pattern.size() > kLongestPattern || subject.size() > kMostBytes) return decline();
+    if (pattern.empty() || subject.size() > kMostBytes) return decline();
     Pieces pieces;
     std::string_view rest = subject.text();
     while (is_global || pieces.empty()) {
-        const std::size_t found = rest.find(pattern.text());
+        const std::size_t found = find_bytes(rest, pattern.text());
         if (found == std::string_view::npos) break;
         pieces.push(rest.substr(0, found));
         rest.remove_prefix(found + pattern.size());

@@ -1,10 +1,10 @@
 // binary:match, matches, split and compile_pattern.
 #include <algorithm>
-#include <cstring>
 
 #include "builtins/binary/automaton.hpp"
 #include "builtins/binary/families.hpp"
 #include "core/bits/portions.hpp"
+#include "core/support/byte_search.hpp"
 
 namespace clause {
 namespace {
@@ -33,10 +33,12 @@ std::size_t longest_of(std::span<const ByteSpan> needles) {
 }
 
 std::optional<Part> find_one(ByteSpan text, ByteSpan needle) {
-    const void *found = needle.size() == 1 ? std::memchr(text.data(), needle[0], text.size())
-                                           : memmem(text.data(), text.size(), needle.data(), needle.size());
-    if (found == nullptr) return std::nullopt;
-    return Part{std::size_t(static_cast<const std::uint8_t *>(found) - text.data()), needle.size()};
+    const auto as_text = [](ByteSpan bytes) {
+        return std::string_view(reinterpret_cast<const char *>(bytes.data()), bytes.size());
+    };
+    const std::size_t start = find_bytes(as_text(text), as_text(needle));
+    if (start == std::string_view::npos) return std::nullopt;
+    return Part{start, needle.size()};
 }
 
 /// Tries every needle at every position, which in a short text beats building an automaton.

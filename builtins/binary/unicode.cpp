@@ -1,6 +1,7 @@
 // Character data to UTF-8 and to lists. One walk checks and measures the data, a second one writes UTF-8,
 // and a list is decoded from that. Data that fails the check is walked anew, to see where it goes wrong.
 #include <algorithm>
+#include <array>
 
 #include "builtins/binary/characters.hpp"
 #include "builtins/binary/families.hpp"
@@ -248,22 +249,70 @@ bool bin_is_7bit(Heap &heap, Term term) {
     return is_ascii(bytes->text());
 }
 
+/// The states of an automaton that accepts UTF-8. Each is the place of its successor in a word of
+/// kSuccessors, so a step is one shift, and no branch depends on the text.
+enum Utf8State : std::uint8_t {
+    kRefused = 0,
+    kBetween = 6,
+    kNeedsOne = 12,
+    kNeedsTwo = 18,
+    kNeedsThree = 24,
+    kAfterE0 = 30,
+    kAfterED = 36,
+    kAfterF0 = 42,
+    kAfterF4 = 48,
+};
+
+constexpr auto kSuccessors = [] {
+    std::array<Word, 256> successors{};
+    const auto add = [&](Utf8State from, unsigned first, unsigned last, Utf8State to) {
+        for (unsigned byte = first; byte <= last; ++byte)
+            successors[byte] = (successors[byte] & ~(Word{63} << from)) | Word{to} << from;
+    };
+    add(kBetween, 0x00, 0x7F, kBetween);
+    add(kBetween, 0xC2, 0xDF, kNeedsOne);
+    add(kBetween, 0xE1, 0xEF, kNeedsTwo);
+    add(kBetween, 0xF1, 0xF3, kNeedsThree);
+    add(kBetween, 0xE0, 0xE0, kAfterE0);
+    add(kBetween, 0xED, 0xED, kAfterED);
+    add(kBetween, 0xF0, 0xF0, kAfterF0);
+    add(kBetween, 0xF4, 0xF4, kAfterF4);
+    add(kNeedsOne, 0x80, 0xBF, kBetween);
+    add(kNeedsTwo, 0x80, 0xBF, kNeedsOne);
+    add(kNeedsThree, 0x80, 0xBF, kNeedsTwo);
+    add(kAfterE0, 0xA0, 0xBF, kNeedsOne);
+    add(kAfterED, 0x80, 0x9F, kNeedsOne);
+    add(kAfterF0, 0x90, 0xBF, kNeedsTwo);
+    add(kAfterF4, 0x80, 0x8F, kNeedsTwo);
+    return successors;
+}();
+
+/// Goes by whole blocks, and stops between two characters.
+std::size_t skip_valid_blocks(std::span<const std::uint8_t> bytes) {
+    constexpr Word kTopBits = 0x8080808080808080;
+    std::size_t size = 0;
+    Word state = kBetween;
+    for (Word block = 0; size + sizeof block <= bytes.size(); size += sizeof block) {
+        std::memcpy(&block, &bytes[size], sizeof block);
+        if (state == kBetween && (block & kTopBits) == 0) continue;
+        Word next = state;
+        for (std::size_t index = 0; index < sizeof block; ++index)
+            next = kSuccessors[bytes[size + index]] >> (next & 63);
+        if ((next & 63) == kRefused) break;
+        state = next & 63;
+    }
+    if (state == kBetween) return size;
+    while ((bytes[--size] & 0xC0) == 0x80) {
+    }
+    return size;
+}
+
 }  // namespace
 
 std::size_t valid_prefix_size(std::span<const std::uint8_t> bytes) {
-    constexpr Word kTopBits = 0x8080808080808080;
-    std::size_t size = 0;
-    while (size < bytes.size()) {
-        if (bytes[size] >= 0x80) {
-            const unsigned character = decode_utf8(&bytes[size], bytes.size() - size).size;
-            if (character == 0) break;
-            size += character;
-            continue;
-        }
-        Word eight = kTopBits;
-        if (bytes.size() - size >= sizeof eight) std::memcpy(&eight, &bytes[size], sizeof eight);
-        size += std::max(1, std::countr_zero(eight & kTopBits) / 8);
-    }
+    std::size_t size = skip_valid_blocks(bytes);
+    while (const unsigned character = decode_utf8(bytes.data() + size, bytes.size() - size).size)
+        size += character;
     return size;
 }
 
