@@ -4,8 +4,9 @@
 #include <cmath>
 #include <string>
 
-#include "builtins/accelerators/term_text.hpp"
+#include "builtins/accelerators/layout.hpp"
 #include "core/number/number_text.hpp"
+#include "core/support/byte_search.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/utf8.hpp"
 
@@ -117,13 +118,7 @@ class Formatter {
         if (precision_ != kAbsent) return false;
         if (letter == 's') return argument.is_atom() ? put_flat(Atom(argument).text()) : put_string(argument);
         if (letter == 'w') return put_term(argument, TermStyle::plain, room_);
-        if (letter == 'p') {
-            // A line length of zero stands for no limit.
-            const std::int64_t line_length = std::exchange(width_, kAbsent);
-            if (line_length != kAbsent && line_length != 0) return false;
-            const bool may_break = line_length != 0 && argument.is_pointer() && !argument.is_number();
-            return put_term(argument, TermStyle::pretty, may_break ? kLineLength - column_ - 2 : room_);
-        }
+        if (letter == 'p') return put_pretty(argument);
         if (letter != 'c' || has_field || !argument.is_small()) return false;
         put(is_unicode_ ? argument : Term::small(argument.small_value() & 0xFF));
         return true;
@@ -157,24 +152,13 @@ class Formatter {
                put_flat(fixed_point_text(number.float_value(), decimals));
     }
 
-    /// OTP builds padding by doubling.
-    Term make_padding(std::uint32_t size) {
-        int halvings = std::max(std::bit_width(size) - 2, 0);
-        Term padding = Term::nil();
-        for (std::uint32_t left = size >> halvings; left > 0; --left) padding = heap_.cons(pad_, padding);
-        while (halvings-- > 0) {
-            padding = heap_.cons(padding, padding);
-            if ((size >> halvings) % 2 != 0) padding = heap_.cons(pad_, padding);
-        }
-        return padding;
-    }
-
     bool put_nested(Term text, std::int64_t size) {
         const std::int64_t padding = padding_for(size);
         if (padding < 0) return false;
-        if (padding > 0)
-            text = width_ < 0 ? heap_.cons(text, make_padding(padding))
-                              : heap_.cons(make_padding(padding), text);
+        if (padding > 0) {
+            const Term pads = repeat_character(heap_, pad_, padding);
+            text = width_ < 0 ? heap_.cons(text, pads) : heap_.cons(pads, text);
+        }
         output_.add(text);
         column_ += padding;
         return true;
@@ -186,6 +170,40 @@ class Formatter {
         column_ += room - left;
         room_ -= room - left;
         return !text.failed() && put_nested(text.value(), room - left);
+    }
+
+    bool put_pretty(Term term) {
+        const TermStyle style = is_unicode_ ? TermStyle::pretty_unicode : TermStyle::pretty;
+        const std::int64_t line_length = width_ == kAbsent ? kLineLength : width_;
+        width_ = kAbsent;
+        if (line_length < 0) return false;
+        // A line length of zero stands for no limit.
+        if (line_length == 0 || term.is_immediate()) return put_term(term, style, room_);
+        if (column_ < line_length && put_term(term, style, line_length - column_ - 2)) return true;
+        const Result text = lay_out(heap_, term, style, exact_column() + 1, line_length, room_);
+        column_ = kWidestField;
+        return !text.failed() && put_nested(text.value(), 0);
+    }
+
+    /// Goes over the output since the last call.
+    std::int64_t exact_column() {
+        const Term unseen = last_seen_.is_nil() ? output_.finish() : last_seen_.tail();
+        WorkStack<Term> rests;
+        for (Term cell = unseen; cell.is_cons(); cell = cell.tail()) {
+            last_seen_ = cell;
+            for (rests.push(cell.head()); !rests.empty();) {
+                const Term part = rests.pop();
+                if (part.is_cons()) {
+                    rests.push(part.tail());
+                    rests.push(part.head());
+                } else if (part == character('\n')) {
+                    seen_column_ = 0;
+                } else if (!part.is_nil()) {
+                    seen_column_ += part == character('\t') ? kTabWidth - seen_column_ % kTabWidth : 1;
+                }
+            }
+        }
+        return seen_column_;
     }
 
     /// Copies the nesting of `string`, with lists for its binaries.
@@ -226,6 +244,8 @@ class Formatter {
     Term arguments_;
     std::int64_t room_ = kMostCells;
     std::int64_t column_ = 0;       ///< Or more: it only has to prove that a term fits its line.
+    Term last_seen_ = Term::nil();  ///< The cell of the output after which the column is `seen_column_`.
+    std::int64_t seen_column_ = 0;
     std::int64_t width_ = kAbsent;  ///< Negative to adjust to the left.
     std::int64_t precision_ = kAbsent;
     Term pad_ = character(' ');
@@ -245,10 +265,29 @@ Result write(Heap &heap, Term term) {
     return text;
 }
 
+Result print(Heap &heap, Term term) {
+    std::int64_t room = kMostCells;
+    const Result text = lay_out(heap, term, TermStyle::pretty, 1, kLineLength, room);
+    charge_work(4 * (kMostCells - room));
+    return text;
+}
+
+/// With which an I/O server takes a line from what it has read.
+Result collect_line(Heap &heap, Term state, Bytes data, Term /*encoding*/, Term /*unused*/) {
+    const std::size_t end =
+        state == "start"_atom ? find_bytes(data.text().substr(0, kMostBytes), "\n") + 1 : 0;
+    if (end == 0 || data.text().substr(0, end).ends_with("\r\n")) return decline();
+    charge_bytes(end / sizeof(Word));
+    return heap.tuple("stop"_atom, TRY(make_sub_bitstring(heap, data.term, 0, Word{end} * 8)),
+                      TRY(make_sub_bitstring(heap, data.term, Word{end} * 8, Word{data.size() - end} * 8)));
+}
+
 }  // namespace
 
 BuiltinTable format_table() {
-    static constexpr BuiltinEntry kEntries[] = {accelerator<format>("format"), accelerator<write>("write")};
+    static constexpr BuiltinEntry kEntries[] = {accelerator<format>("format"), accelerator<write>("write"),
+                                                accelerator<print>("print"),
+                                                accelerator<collect_line>("collect_line")};
     return kEntries;
 }
 

@@ -1,24 +1,10 @@
 // The functions of lists that OTP writes with a frame for each element.
-#include "builtins/accelerators/accelerator.hpp"
+#include "builtins/accelerators/walk.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/compare.hpp"
 
 namespace clause::accelerators {
 namespace {
-
-/// Counts the cells that a walk visits, and charges for them.
-class Walk {
-  public:
-    Walk() = default;
-    Walk(const Walk &) = delete;
-    Walk &operator=(const Walk &) = delete;
-    ~Walk() { charge_work(cells_); }
-
-    bool enters(Term list) { return list.is_cons() && ++cells_ <= kMostCells; }
-
-  private:
-    std::size_t cells_ = 0;
-};
 
 Result flatten(Heap &heap, Term list) {
     ListBuilder flat(heap);

@@ -4,6 +4,11 @@
 
 #include "builtins/accelerators/expansion.hpp"
 #include "builtins/accelerators/number_text.hpp"
+#include "builtins/accelerators/reserved_words.hpp"
+#include "core/boot/emulator_flags.hpp"
+#include "core/map/map.hpp"
+#include "core/term/print.hpp"
+#include "core/term/utf8.hpp"
 
 namespace clause::accelerators {
 namespace {
@@ -11,33 +16,50 @@ namespace {
 constexpr std::string_view kEscaped = "\n\r\t\v\b\f\x1b";
 constexpr std::string_view kEscapeLetters = "nrtvbfe";
 
-/// Whether `words`, each of which stands between spaces, has `name`.
-bool is_among(std::string_view words, std::string_view name) {
-    for (std::size_t at = words.find(name); at != std::string_view::npos; at = words.find(name, at + 1)) {
-        if (words[at - 1] == ' ' && words[at + name.size()] == ' ') return true;
-    }
-    return false;
-}
-
-bool needs_quotes(std::string_view name) {
-    constexpr std::string_view kReserved =
-        " after and andalso band begin bnot bor bsl bsr bxor case catch cond div end fun if let not of or "
-        "orelse receive rem try when xor ";
+bool needs_quotes(Atom atom) {
+    const std::string_view name = atom.text();
     const auto is_name_character = [](char byte) {
         return digit_value(byte) < kMaxBase || byte == '_' || byte == '@';
     };
     return name.empty() || name[0] < 'a' || name[0] > 'z' || !std::ranges::all_of(name, is_name_character) ||
-           is_among(kReserved, name);
+           is_reserved_word(atom);
 }
 
-bool is_printable(std::int64_t code) {
-    return code >= ' ' ? code <= '~' : code > 0 && kEscaped.contains(char(code));
+bool is_printable(std::int64_t code, TermStyle style) {
+    if (code < ' ') return code > 0 && kEscaped.contains(char(code));
+    if (code <= UINT8_MAX) return code <= '~' || code >= 0xA0;
+    return style == TermStyle::pretty_unicode && emulator_flags.prints_unicode && is_code_point(code) &&
+           (code | 1) != 0xFFFF;
+}
+
+/// It looks at `most` cells at most, and takes the rest on trust.
+bool is_string(Term list, TermStyle style, std::int64_t most) {
+    for (; list.is_cons() && most-- > 0; list = list.tail()) {
+        if (!list.head().is_small() || !is_printable(list.head().small_value(), style)) return false;
+    }
+    return list.is_list();
+}
+
+enum class Content : std::uint8_t { bytes, latin1, utf8 };
+
+Content content_of(std::string_view bytes, TermStyle style) {
+    if (style == TermStyle::plain) return Content::bytes;
+    std::string_view rest = bytes;
+    while (style == TermStyle::pretty_unicode) {
+        if (rest.empty()) return is_ascii(bytes) ? Content::latin1 : Content::utf8;
+        const DecodedUtf8 next = decode_utf8(rest.data(), rest.size());
+        if (next.size == 0) break;
+        if (!is_printable(next.code_point, style)) return Content::bytes;
+        rest.remove_prefix(next.size);
+    }
+    const auto is_text = [style](std::uint8_t byte) { return is_printable(byte, style); };
+    return std::ranges::all_of(bytes, is_text) ? Content::latin1 : Content::bytes;
 }
 
 class TermWriter {
   public:
     TermWriter(Heap &heap, TermStyle style, std::int64_t &room)
-        : heap_(heap), parts_(heap), is_pretty_(style == TermStyle::pretty), room_(room) {}
+        : heap_(heap), parts_(heap), style_(style), room_(room) {}
 
     Result run(Term whole) {
         return parts_.run(whole, [this](Term term) {
@@ -47,6 +69,8 @@ class TermWriter {
     }
 
   private:
+    bool is_pretty() const { return style_ != TermStyle::plain; }
+
     Term text(std::string_view characters, Term tail = Term::nil()) {
         room_ -= std::int64_t(characters.size());
         for (std::size_t index = characters.size(); index-- > 0;)
@@ -63,46 +87,47 @@ class TermWriter {
     }
 
     Result write(Term term) {
-        if (term.is_atom()) return write_atom(Atom(term).text());
+        if (term.is_atom()) return write_atom(Atom(term));
         if (term.is_nil()) return text("[]");
         if (term.is_cons()) return write_list(term);
         if (term.is_tuple()) return write_tuple(Tuple(term));
-        if (FlatMap::matches(term)) return write_map(FlatMap(term));
+        if (term.is_map()) return write_map(Map(term));
         if (term.is_bitstring()) {
             const std::optional<Bytes> bytes = bytes_of(heap_, term);
             return bytes ? write_binary(bytes->text()) : decline();
         }
+        if (term.is_pid() || term.is_port() || term.is_reference() || term.is_fun()) {
+            const std::string printed = print_term(term);
+            return is_ascii(printed) ? text(printed) : decline();
+        }
         return with_number_text(term, [this](std::string_view number) { return text(number); });
     }
 
-    Result write_atom(std::string_view name) {
-        if (needs_quotes(name)) return quote(name, '\'');
+    Result write_atom(Atom atom) {
+        const std::string_view name = atom.text();
+        if (needs_quotes(atom)) return is_ascii(name) ? quote(TRY(heap_.make_string(name)), '\'') : decline();
         // The features that are enabled decide whether these are reserved.
-        return name == "maybe" || name == "else" ? decline() : text(name);
+        return atom == "maybe"_atom || atom == "else"_atom ? decline() : text(name);
     }
 
-    Result quote(std::string_view characters, char mark) {
-        std::string quoted(1, mark);
-        for (const char byte : characters) {
-            if (!is_printable(byte)) return decline();
-            if (byte < ' ' || byte == mark || byte == '\\') quoted += '\\';
-            quoted += byte < ' ' ? kEscapeLetters[kEscaped.find(byte)] : byte;
+    Result quote(Term characters, char mark) {
+        ListBuilder quoted(heap_);
+        quoted.add(character(mark));
+        for (room_ -= 2; characters.is_cons() && room_-- > 0; characters = characters.tail()) {
+            const std::int64_t code = characters.head().small_value();
+            if (!is_printable(code, style_)) return decline();
+            if (code < ' ' || code == mark || code == '\\') {
+                quoted.add(character('\\'));
+                --room_;
+            }
+            quoted.add(code < ' ' ? character(kEscapeLetters[kEscaped.find(char(code))]) : characters.head());
         }
-        return text(quoted += mark);
+        quoted.add(character(mark));
+        return characters.is_nil() ? quoted.finish() : decline();
     }
 
     Result write_list(Term list) {
-        if (is_pretty_) {
-            std::string characters;
-            Term rest = list;
-            for (; rest.is_cons() && rest.head().is_small(); rest = rest.tail()) {
-                const std::int64_t code = rest.head().small_value();
-                if (std::int64_t(characters.size()) > room_) return decline();
-                if (!is_printable(code) && code < 0xA0) break;
-                characters += code < 0xA0 ? char(code) : '\0';
-            }
-            if (rest.is_nil()) return quote(characters, '"');
-        }
+        if (is_pretty() && is_string(list, style_, room_)) return quote(list, '"');
         const Term first = parts_.defer_head(list.head(), Term::nil());
         Term last = first;
         for (list = list.tail(); list.is_cons() && room_ >= 0; list = list.tail()) {
@@ -111,8 +136,8 @@ class TermWriter {
         }
         if (!list.is_nil()) {
             --room_;
-            last.cell()[1] = is_pretty_ ? parts_.defer_tail(character('|'), list)
-                                        : heap_.cons(character('|'), parts_.defer_head(list, Term::nil()));
+            last.cell()[1] = is_pretty() ? parts_.defer_tail(character('|'), list)
+                                         : heap_.cons(character('|'), parts_.defer_head(list, Term::nil()));
         }
         return enclose("[", first, "]");
     }
@@ -125,23 +150,30 @@ class TermWriter {
         return enclose("{", items, "}");
     }
 
-    Term write_map(FlatMap map) {
+    Term write_map(Map map) {
         if (map.size() == 0) return text("#{}");
-        Term items = Term::nil();
-        for (std::size_t index = map.size(); index-- > 0;) {
-            const Term value = parts_.defer_head(map.values()[index], Term::nil());
-            const Term pair = parts_.defer_head(map.keys()[index], heap_.cons(text(" => "), value));
-            items = separate(heap_.cons(pair, Term::nil()), items);
+        ListBuilder items(heap_);
+        std::size_t left = map.size();
+        for (MapCursor cursor(map); room_ >= 0 && cursor.next();) {
+            const Term value = parts_.defer_head(cursor.value(), Term::nil());
+            items.add(parts_.defer_head(cursor.key(), heap_.cons(text(" => "), value)));
+            if (--left == 0) break;
+            items.add(character(','));
+            --room_;
         }
-        return enclose("#{", items, "}");
+        return enclose("#{", items.finish(), "}");
     }
 
     Result write_binary(std::string_view bytes) {
-        if (std::int64_t(bytes.size()) > room_) return decline();
-        if (is_pretty_ && bytes.empty()) return text("<<>>");
-        const auto may_be_text = [](std::uint8_t byte) { return byte >= 0x80 || is_printable(byte); };
-        if (is_pretty_ && std::ranges::all_of(bytes, may_be_text))
-            return enclose("<<", TRY(quote(bytes, '"')), ">>");
+        if (std::int64_t(bytes.size() / kMaxUtf8Size) > room_) return decline();
+        if (is_pretty() && bytes.empty()) return text("<<>>");
+        const Content content = content_of(bytes, style_);
+        if (content == Content::latin1)
+            return enclose("<<", TRY(quote(TRY(heap_.make_string(bytes)), '"')), ">>");
+        if (content == Content::utf8) {
+            const Term quoted = TRY(quote(TRY(make_characters(heap_, bytes)), '"'));
+            return text("<<", heap_.list({quoted, text("/utf8>>")}));
+        }
         Term items = Term::nil();
         for (std::size_t index = bytes.size(); index-- > 0;)
             items = separate(parts_.defer_head(character(bytes[index]), Term::nil()), items);
@@ -150,7 +182,7 @@ class TermWriter {
 
     Heap &heap_;
     Expansion parts_;
-    bool is_pretty_;
+    TermStyle style_;
     std::int64_t &room_;
 };
 
@@ -158,6 +190,14 @@ class TermWriter {
 
 Result write_term(Heap &heap, Term term, TermStyle style, std::int64_t &room) {
     return TermWriter(heap, style, room).run(term);
+}
+
+bool is_unbreakable(Heap &heap, Term term, TermStyle style) {
+    if (term.is_cons()) return is_string(term, style, kMostCells);
+    if (term.is_tuple()) return Tuple(term).arity() == 0;
+    if (term.is_map()) return Map(term).size() == 0;
+    const std::optional<Bytes> bytes = bytes_of(heap, term);
+    return !bytes || bytes->size() > kMostCells || content_of(bytes->text(), style) != Content::bytes;
 }
 
 }  // namespace clause::accelerators

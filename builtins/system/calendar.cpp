@@ -15,12 +15,8 @@ constexpr std::int64_t kLastYear = INT32_MAX - 1;
 constexpr std::int64_t kFirstLocalYear = 1902;
 
 Term make_date(Heap &heap, std::int64_t seconds) {
-    const std::int64_t days = floor_divide(seconds, kSecondsPerDay);
-    const std::int64_t year = year_of_day(days);
-    std::int64_t month = 12;
-    while (days_before(year, month) > days) --month;
-    return heap.tuple(Term::small(year), Term::small(month),
-                      Term::small(days - days_before(year, month) + 1));
+    const Date date = date_of_day(floor_divide(seconds, kSecondsPerDay));
+    return heap.tuple(Term::small(date.year), Term::small(date.month), Term::small(date.day));
 }
 
 Term make_time(Heap &heap, std::int64_t seconds) {

@@ -29,4 +29,18 @@ constexpr std::int64_t year_of_day(std::int64_t days) {
     return year;
 }
 
+struct Date {
+    std::int64_t year;
+    std::int64_t month;
+    std::int64_t day;
+};
+
+constexpr Date date_of_day(std::int64_t days) {
+    const std::int64_t year = year_of_day(days);
+    // No month is longer than this, so the guess is right or one short.
+    std::int64_t month = (days - days_before(year, 1)) / 31 + 1;
+    if (days_before(year, month + 1) <= days) ++month;
+    return {year, month, days - days_before(year, month) + 1};
+}
+
 }  // namespace clause

@@ -1,5 +1,6 @@
 %% Calls each function that has an accelerator on generated input, good and bad, and prints a checksum of the
-%% outcomes, which must be OTP's. With a number as its argument it prints that many cases of each instead.
+%% outcomes, which must be OTP's. With a number as its argument it prints that many cases of each instead, and
+%% with `characters` what becomes of every code point.
 -module(accelerator_tests).
 -export([main/1]).
 
@@ -8,14 +9,24 @@ main([]) ->
      || {M, F, Generate} <- functions()],
     Large = maps:from_list([{N, -N} || N <- lists:seq(1, 500)]),
     true = json:encode(Large) =:= json:encode(Large, fun json:encode_value/2),
+    true = io_lib:write(Large) =:= io_lib:write(Large, -1),
+    true = io_lib:print(Large) =:= io_lib:print(Large, 1, 80, -1),
+    Unique = [self(), make_ref(), fun main/1, fun lists:sort/1, hd(erlang:ports() ++ [none])],
+    true = io_lib:print(Unique ++ Unique) =:= io_lib:print(Unique ++ Unique, 1, 80, -1),
     Deep = lists:foldl(fun(_, Inner) -> [Inner] end, [], lists:seq(1, 50000)),
     Deep = json:decode(iolist_to_binary(json:encode(Deep))),
     Deep = json:decode(iolist_to_binary(io_lib:format("~s", [io_lib:write(Deep)]))),
     [] = lists:flatten(Deep),
     io:format("large and deep: ok~n");
+main(["characters"]) ->
+    [io:format("~w~n", [treat(Code)]) || Code <- lists:seq(0, 16#D7FF) ++ lists:seq(16#E000, 16#1FFFF)];
 main([Count]) ->
-    [io:format("~w~n", [{M, F, Case}])
+    [io:format("~kw~n", [{M, F, Case}])
      || {M, F, Generate} <- functions(), Case <- cases(M, F, Generate, list_to_integer(Count))].
+
+treat(Code) ->
+    [string:F(utf8([Code])) || F <- [lowercase, uppercase, casefold]]
+    ++ [string:length([$a, Code, Code, $a, 16#AC00, Code, 16#AC00]), unicode:characters_to_nfc_list([$e, Code, Code, $e])].
 
 cases(Module, Function, Generate, Count) ->
     rand:seed(exsss, 8),
@@ -24,7 +35,7 @@ cases(Module, Function, Generate, Count) ->
 outcome(Module, Function, Arguments) ->
     try {Arguments, apply(Module, Function, Arguments)}
     catch
-        error:Reason:Trace -> {Arguments, Reason, [{M, F} || {M, F, _, _} <- Trace, M =:= Module]}
+        _:Reason:Trace -> {Arguments, Reason, [{M, F} || {M, F, _, _} <- Trace, M =:= Module]}
     end.
 
 %% Now and then puts a wrong term in place of an argument, an element or a tail.
@@ -39,12 +50,39 @@ functions() ->
     ++ [{lists, F, fun() -> [2, lists:enumerate(keys())] end} || F <- [keysort, ukeysort]]
     ++ [{lists, keydelete, Keyed}]
     ++ [{lists, F, fun() -> Keyed() ++ [{new}] end} || F <- [keystore, keyreplace]]
-    ++ [{string, F, fun() -> [string()] end} || F <- [lowercase, uppercase, casefold, trim, chomp]]
+    ++ [{string, F, fun() -> [string()] end} || F <- [lowercase, uppercase, casefold, trim, chomp, length, reverse]]
+    ++ [{string, F, fun() -> [either(many(3, fun letter/0))] end} || F <- [lowercase, uppercase, casefold, length]]
+    ++ [{sets, F, fun() -> [set(), set()] end} || F <- [intersection, subtract, is_subset, is_disjoint]]
+    ++ [{filename, F, fun() -> [either(path())] end} || F <- [basename, dirname, extension, rootname, split]]
+    ++ [{uri_string, F, fun() -> [either(query())] end} || F <- [quote, unquote, percent_decode, dissect_query]]
+    ++ [{unicode, F, fun() -> [string()] end}
+        || F <- [characters_to_nfc_binary, characters_to_nfc_list, characters_to_nfd_binary, characters_to_nfd_list,
+                 characters_to_nfkc_binary, characters_to_nfkc_list, characters_to_nfkd_binary, characters_to_nfkd_list]]
     ++ [{string, F, fun() -> [string(), separators()] end} || F <- [lexemes, tokens]]
     ++ [{string, F, fun() -> [pick([string(), mutate(utf8(text()))]), pattern(), pick([leading, all, trailing])] end} || F <- [split, find]]
     ++ [{lists, flatten, fun() -> [many(fun() -> term(3) end)] end},
         {string, trim, fun() -> [string(), pick([both, leading, trailing]), separators()] end},
         {string, to_integer, fun() -> [either(pick(["", "-", "+"]) ++ digits() ++ text())] end},
+        {string, slice, fun() -> [string(), rand:uniform(9) - 1] end},
+        {string, slice, fun() -> [string(), rand:uniform(9) - 1, rand:uniform(9) - 1] end},
+        {string, equal, fun() -> Text = text(), [either(Text), either(pick([Text, text(), string:uppercase(Text)])), pick([true, true, false])] end},
+        {unicode, characters_to_binary, fun() -> [string(), pick([unicode, utf8, latin1]), pick([latin1, utf8, utf16, {utf16, little}, {utf16, big}, {utf32, big}])] end},
+        {unicode, characters_to_list, fun() -> [mutate(utf8(many(40, fun letter/0)))] end},
+        {binary, matches, fun() -> [utf8(lists:append(many(fun text/0))), utf8(pattern())] end},
+        {maps, without, fun() -> [many(fun number/0), table(fun atom/0)] end},
+        {maps, intersect, fun() -> [table(fun atom/0), table(fun atom/0)] end},
+        {filename, join, fun() -> pick([[path(), path()], [utf8(path()), either(path())]]) end},
+        {uri_string, parse, fun() -> [either(uri())] end},
+        {uri_string, compose_query, fun() -> [many(4, fun() -> {either(query()), pick([true, utf8(text()), string()])} end)] end},
+        {calendar, system_time_to_rfc3339, fun() -> [rand:uniform(1 bsl pick([10, 32, 42, 52, 62, 64])) - 100, time_options()] end},
+        {calendar, rfc3339_to_system_time, fun() -> [either(timestamp()), time_options()] end},
+        {erl_scan, string, fun() -> [source(), pick([1, {3, 7}]), rarely(9, [], fun() -> [return] end)] end},
+        {erl_scan, tokens, fun() -> [[], source() ++ ". " ++ source(), pick([1, {3, 7}])] end},
+        {json, decode, fun() -> [mutate(iolist_to_binary([json_text(2), pick(["", " ", " 1"])])), acc, pick([#{}, #{null => nil}])] end},
+        {io_lib, collect_line, fun() -> [pick([start, start, [<<"a">>]]), utf8(text()), latin1, []] end},
+        {io_lib, fread, fun scanned/0},
+        {io_lib, print, fun() -> [wide_term(4)] end},
+        {io_lib, format, fun() -> [pick(["~p~p", "~tp ~tp", "a\tb ~20p~n~p", "~s\t~40tp"]), [pick([text(), "ab"]), wide_term(4)]] end},
         {json, encode, fun() -> [json(3)] end},
         {json, decode, fun() -> [mutate(iolist_to_binary(json_text(3)))] end},
         {base64, encode, fun() -> [bytes(), base64_options()] end},
@@ -73,7 +111,8 @@ integer() -> (rand:uniform(2001) - 1001) bsl pick([0, 0, 0, 20, 48, 70]).
 real() -> rarely(6, rand:normal() * math:pow(10, rand:uniform(30) - 12), fun() -> pick([0.0, -0.0, 9.995, 0.5]) end).
 atom() -> pick([a, ok, null, true, 'end', an, 'maybe', 'Up', '', 'a b', 'it\'s', n@h_1, 'å', longer_than_8, longer_than_9]).
 digits() -> many(pick([4, 22]), fun() -> $0 + rand:uniform(10) - 1 end).
-text() -> many(14, fun() -> rarely(40, pick("aabAZz@[ ,,\n\r\t-\"\\"), fun() -> pick([0, 11, 27, 127, 133, 229, 769, 128512]) end) end).
+text() -> many(14, fun() -> rarely(pick([8, 200]), pick("aabAZz@[ ,,\n\r\t-\"\\"), fun() -> pick([0, 11, 27, 127, 133, 229, 769, 128512]) end) end).
+letter() -> pick([0, 128, 256, 880, 1000, 1150, 16#2000, 16#3000, 16#1F3A0, 16#FF80]) + rand:uniform(128) - 1.
 utf8(Text) -> unicode:characters_to_binary(Text).
 either(Text) -> pick([Text, utf8(Text)]).
 string() -> rarely(12, either(rarely(20, text(), fun() -> lists:append(lists:duplicate(200, "Ab, a")) end)), fun() -> [text(), utf8(text()) | either(text())] end).
@@ -106,6 +145,45 @@ term(0) ->
 term(Depth) ->
     Inner = fun() -> term(rand:uniform(Depth) - 1) end,
     one_of([Inner, fun() -> many(5, Inner) end, fun() -> list_to_tuple(many(5, Inner)) end, fun() -> map(Inner) end]).
+
+wide_term(0) ->
+    rarely(4, term(0), fun() -> one_of([fun bytes/0, fun() -> either(lists:append(many(fun() -> "some text " end))) end]) end);
+wide_term(Depth) ->
+    Inner = fun() -> wide_term(pick([0, Depth - 1, Depth - 1])) end,
+    one_of([fun() -> many(4, Inner) end, fun() -> list_to_tuple(many(4, Inner)) end, fun() -> map(Inner) end,
+            fun() -> list_to_tuple([pick([a, ok, tag, a_tag_of_some_length]) | many(4, Inner)]) end,
+            fun() -> many(30, fun integer/0) end, fun() -> maps:from_list(lists:enumerate(many(20, fun number/0))) end]).
+
+table(Value) -> maps:from_list(many(pick([9, 9, 90]), fun() -> {pick([number(), rand:uniform(70), {number()}]), Value()} end)).
+set() -> rarely(9, table(fun() -> [] end), fun() -> table(fun() -> pick([[], [], odd]) end) end).
+
+pieces(Limit, Usual, Odd) -> lists:append(many(Limit, fun() -> rarely(12, pick(Usual), fun() -> pick(Odd) end) end)).
+path() -> pieces(6, ["usr", "/lib", "/a.b", "x.erl", "/å"], ["/", ".", "/.", "..", "./", ":", "\\"]).
+query() -> pieces(9, ["a", "=", "&", "b1", "+", "%20", "%c3%A5", "~*-"], ["%", "%4", "%ff", "%zz", "&#229;", "%26%23", "å", " ", "#"]).
+
+uri() ->
+    Part = fun(Choices) -> rarely(12, pick(Choices), fun() -> pick(Choices) ++ [pick(":/?#@[]%. 1+å")] end) end,
+    lists:flatmap(Part, [["http://", "a+1://", "http://", "", "//", "1a://", "urn:"], ["", "", "me@", "me:pw@"],
+                         ["example.com", "10.0.0.1", "1.2", "999.1.1.1", "1a", "[::1]", ""], ["", "", ":80", ":007"],
+                         ["", "/", "/a/b.c", "/a:b@c//"], ["", "?a=1&b=/?", "?"], ["", "", "#top", "#a?/"]]).
+
+time_options() ->
+    [{offset, pick(["Z", "z", "+02:30", "-11:00", "+02", 0])}
+     | many(4, fun() -> pick([{unit, pick([second, millisecond, microsecond, nanosecond])}, {time_designator, $\s}, {return, binary}]) end)].
+
+timestamp() ->
+    Fields = [1960 + rand:uniform(260), rand:uniform(12), rand:uniform(31), pick("TTt "), rand:uniform(25) - 1, rand:uniform(60) - 1, rand:uniform(61) - 1],
+    Text = io_lib:format("~b-~2..0b-~2..0b~c~2..0b:~2..0b:~2..0b", Fields) ++ pick(["", [$. | digits()]]) ++ pick(["Z", "z", "+02:30", "-11:00", "+02"]),
+    binary_to_list(mutate(list_to_binary(Text))).
+
+source() ->
+    pieces(12, ["foo", "Bar", "_", " ", " ", "\n", "\t", "end", "maybe", "n@h", "12", "1_0", "16#fF", "2.5", "1.0e-3", "$a", "$\\n", "$ ", "\"s\\t\nå\"",
+                "'a \\'b'", "~\"b\"", "% c\n", ".", ". ", "(", ",", "-", ">", "<", "=", ":", "/", "|", "+", "#", "?", "&", ";"],
+           ["\"", "'", "$", "\\", "~", "@", "e", "_", "0", "å", [160], [1000], "\"\\x41\\101\\^a\"", "\"\"\"", "%", "2#", "99#", "1.0e999", [127], "123456789012345678901"]).
+
+scanned() ->
+    [pieces(5, ["~d", " ~d", "~f", "~s", " ", ",", "~a"], ["~*d", "~3d", "~ts", "~c", "~", "x", "\n"]),
+     pieces(9, ["12", " ", " ", "-7", "2.5", ",", "\n"], ["+", "e3", ".", "word", "å", [1000], "\t", "\r", "\v", "123456789012345678901"])].
 
 json(0) ->
     one_of([fun integer/0, fun real/0, fun atom/0, fun() -> rarely(30, utf8(text() ++ text()), fun bytes/0) end]);

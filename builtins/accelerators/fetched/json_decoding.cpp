@@ -1,5 +1,5 @@
-// json:decode/1. Documents repeat their keys and the shapes of their objects, so both are remembered: a
-// repeated object costs no sorting, and shares its keys with the earlier ones.
+// json:decode/1, and /3 without callbacks. Documents repeat their keys and the shapes of their objects, so
+// both are remembered: a repeated object costs no sorting, and shares its keys with the earlier ones.
 #include "builtins/accelerators/accelerator.hpp"
 #include "builtins/accelerators/fetched/json_text.hpp"
 #include "core/map/map.hpp"
@@ -11,8 +11,9 @@ namespace {
 
 class JsonReader {
   public:
-    JsonReader(Heap &heap, Bytes source)
+    JsonReader(Heap &heap, Bytes source, Term null)
         : heap_(heap),
+          null_(null),
           source_(source.term),
           start_(source.text().data()),
           next_(start_),
@@ -86,7 +87,7 @@ class JsonReader {
         if (peek() <= '9') return read_number();
         if (take("true")) return Term::boolean(true);
         if (take("false")) return Term::boolean(false);
-        return take("null") ? "null"_atom : decline();
+        return take("null") ? null_ : decline();
     }
 
     Result read_number() {
@@ -212,6 +213,7 @@ class JsonReader {
     }
 
     Heap &heap_;
+    Term null_;
     Bitstring source_;
     const char *start_;
     const char *next_;
@@ -223,16 +225,25 @@ class JsonReader {
     Shape shapes_[kRememberedShapes]{};
 };
 
-Result decode(Heap &heap, Bytes source) {
+Result read_all(Heap &heap, Bytes source, Term null) {
     if (source.size() > kMostBytes) return decline();
     charge_work(source.size());
-    return JsonReader(heap, source).read();
+    return JsonReader(heap, source, null).read();
+}
+
+Result decode(Heap &heap, Bytes source) { return read_all(heap, source, "null"_atom); }
+
+Result decode_with(Heap &heap, Bytes source, Term accumulator, Map decoders) {
+    const Term null = decoders.size() == 0 ? "null"_atom : map_find(decoders, "null"_atom);
+    if (decoders.size() > 1 || null.is_none()) return decline();
+    return heap.tuple(TRY(read_all(heap, source, null)), accumulator, make_binary(heap, ""));
 }
 
 }  // namespace
 
 BuiltinTable json_decoding_table() {
-    static constexpr BuiltinEntry kEntries[] = {accelerator<decode>("decode")};
+    static constexpr BuiltinEntry kEntries[] = {accelerator<decode>("decode"),
+                                                accelerator<decode_with>("decode")};
     return kEntries;
 }
 
