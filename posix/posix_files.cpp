@@ -154,11 +154,14 @@ HostError PosixFiles::status(const char *path, Links links, FileStatus &status) 
 HostError PosixFiles::list_directory(const char *path, std::string &names) {
     DIR *directory = are_named(path) ? opendir(path) : nullptr;
     if (directory == nullptr) return last_error();
-    while (const dirent *entry = readdir(directory)) {
+    // Only errno tells a failure from the end.
+    for (errno = 0; const dirent *entry = readdir(directory); errno = 0) {
         const std::string_view name = entry->d_name;
         if (name != "." && name != "..") names.append(name).push_back('\0');
     }
-    return error_of(closedir(directory));
+    const HostError error = errno == 0 ? HostError::none : last_error();
+    closedir(directory);
+    return error;
 }
 
 HostError PosixFiles::read_link(const char *path, std::string &target) {

@@ -114,10 +114,7 @@ Result build_vector(Context &context, Term iodata, Term latest_first) {
     std::vector<std::uint8_t> joined;
     VectorBuilder builder{&context.heap, &joined, latest_first};
     DeepListWalk walk(iodata);
-    WorkBudget budget;
-    std::int64_t units = budget.left();
-    const WalkEnd end = walk.run(builder, units);
-    budget.spend(budget.left() - units);
+    const WalkEnd end = run_portion([&](std::int64_t &units) { return walk.run(builder, units); });
     if (end == WalkEnd::refused || end == WalkEnd::malformed || !builder.flush()) return badarg();
     if (end == WalkEnd::finished) return reverse_onto(context, builder.latest_first, Term::nil());
     return trap<build_vector>(context, walk.flat_remainder(context.heap), builder.latest_first);

@@ -107,13 +107,8 @@ Result delete_module(Process &process, Atom name) {
 }
 
 Result load_nif(Process &process, Term path, Term load_info) {
-    std::optional<std::string> name;
-    if (const std::optional<Bytes> bytes = bytes_of(process.heap, path)) {
-        name = bytes->text();
-    } else {
-        name = to_native_text(path);
-    }
-    if (!name || name->contains('\0')) return badarg();
+    std::optional<std::string> name = to_native_name(process.heap, path);
+    if (!name) return badarg();
     return load_nif_library(process, std::move(*name), load_info);
 }
 

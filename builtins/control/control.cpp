@@ -1,16 +1,13 @@
-// Builtins that change the flow of control: raising, apply, yielding and compiling.
+// Builtins that change the flow of control: raising, apply and yielding.
+#include <algorithm>
+
 #include "builtins/builtins.hpp"
+#include "builtins/options.hpp"
 #include "core/builtin/builtin.hpp"
 #include "core/code/function.hpp"
-#include "core/code/module.hpp"
-#include "core/code/module_table.hpp"
-#include "core/compiler/unit.hpp"
-#include "core/interpreter/function_code.hpp"
 #include "core/interpreter/helpers.hpp"
 #include "core/interpreter/stack_trace.hpp"
-#include "core/interpreter/tiering.hpp"
 #include "core/interpreter/transfer.hpp"
-#include "core/term/bitstring.hpp"
 
 namespace clause {
 namespace {
@@ -27,13 +24,18 @@ Result error_with_options(Heap &heap, Term reason, Term arguments, Term options)
     Exception exception{.reason = reason, .arguments = arguments};
     for (; options.is_cons(); options = options.tail()) {
         const Term option = options.head();
-        if (Tuple::has_arity(option, 2) && Tuple(option)[0] == "error_info"_atom &&
-            Tuple(option)[1].is_map()) {
+        if (value_of_option(option, "error_info"_atom).is_map()) {
             exception.details = heap.list({option});
             break;
         }
     }
     return raise(exception);
+}
+
+// Unlike `error`, these show in the stack trace themselves.
+Result nif_error(Context &context, Term reason) { return context.error(reason); }
+Result nif_error_with_arguments(Context &context, Term reason, Term /*arguments*/) {
+    return context.error(reason);
 }
 
 /// `frame` with a location, which it may have come without; none if it is no frame.
@@ -80,49 +82,13 @@ Result bump_reductions(std::int64_t count) {
     return Term::boolean(true);
 }
 
-/// {Compiled, Refused}: how many of the module's functions, builtins aside, are now wasm and how many are
-/// not.
-Result compile_now(Heap &heap, Atom name) {
-    const Module *module = current_module(name);
-    if (module == nullptr) return badarg();
-    const std::optional<CompiledCounts> counts = compile_module(*module);
-    return counts ? heap.tuple(Term::small(counts->compiled), Term::small(counts->refused)) : notsup();
-}
-
-/// The wasm module that the compiler makes of a function, exported or not. Nothing is installed.
-Result function_wasm(Heap &heap, Atom module_name, Atom name, std::int64_t arity) {
-    if (!kIsWasm) return notsup();
-    const Module *module = current_module(module_name);
-    if (module == nullptr) return badarg();
-    for (Function &function : module->functions) {
-        if (function.name != name || function.arity != arity) continue;
-        const std::vector<std::uint8_t> bytes = wasm_of(function);
-        return bytes.empty() ? notsup() : Result(make_binary(heap, bytes));
-    }
-    return badarg();
-}
-
-/// {Name, Arity, Calls, Instructions} for each function of the module whose calls have been counted.
-Result call_counts(Heap &heap, Atom name) {
-    const Module *module = current_module(name);
-    if (module == nullptr) return badarg();
-    ListBuilder counts(heap);
-    for (const Function &function : module->functions) {
-        const FunctionCode *code = function.entry.load() == nullptr ? nullptr : function.decoded;
-        if (code == nullptr || code->heat.load() == 0) continue;
-        counts.add(heap.tuple(function.name, Term::small(function.arity), Term::small(code->heat.load()),
-                              Term::small(code->offsets.size())));
-    }
-    return counts.finish();
-}
-
 BuiltinTable control_builtins() {
     static constexpr BuiltinEntry kEntries[] = {
         bif<error>("erlang", "error"),
         bif<error_with_arguments>("erlang", "error"),
         bif<error_with_options>("erlang", "error"),
-        bif<error>("erlang", "nif_error"),
-        bif<error_with_arguments>("erlang", "nif_error"),
+        bif<nif_error>("erlang", "nif_error"),
+        bif<nif_error_with_arguments>("erlang", "nif_error"),
         bif<exit>("erlang", "exit"),
         bif<throw_term>("erlang", "throw"),
         bif<raise_with_trace>("erlang", "raise"),
@@ -130,9 +96,6 @@ BuiltinTable control_builtins() {
         {"erlang", "apply", apply<helpers::apply_function>, 3, BuiltinKind::bif},
         bif<yield>("erlang", "yield"),
         bif<bump_reductions>("erlang", "bump_reductions"),
-        bif<compile_now>("clause", "compile_module"),
-        bif<function_wasm>("clause", "function_wasm"),
-        bif<call_counts>("clause", "call_counts"),
     };
     return kEntries;
 }

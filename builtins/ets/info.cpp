@@ -1,32 +1,26 @@
 // Finding tables and asking about them. No protection stands in the way of these.
 #include <cmath>
 
+#include "builtins/binary/shared_binaries.hpp"
 #include "builtins/ets/families.hpp"
 #include "builtins/ets/option_names.hpp"
 #include "builtins/ets/table_builtin.hpp"
+#include "builtins/system/time.hpp"
 #include "core/scheduler/clock.hpp"
+#include "core/scheduler/crew.hpp"
+#include "core/term/identity.hpp"
 
 namespace clause::ets {
 namespace {
-
-Result ask_runtime(Context &context, Atom function, std::initializer_list<Term> arguments) {
-    return find_builtin("erlang"_atom, function, arguments.size())->function(context, arguments.begin());
-}
-
-Term timestamp_of(Heap &heap, std::int64_t monotonic) {
-    constexpr std::int64_t kMillion = 1'000'000;
-    const std::int64_t microseconds = (monotonic + time_offset()) / 1000;
-    return heap.tuple(Term::small(microseconds / kMillion / kMillion),
-                      Term::small(microseconds / kMillion % kMillion), Term::small(microseconds % kMillion));
-}
 
 Term fixation_info(Heap &heap, const Table &table, bool is_monotonic) {
     if (table.fixations().empty()) return "false"_atom;
     Term fixers = Term::nil();
     for (const auto [pid, count] : table.fixations())
         fixers = heap.cons(heap.tuple(pid, Term::small(count)), fixers);
-    return heap.tuple(
-        is_monotonic ? heap.make_integer(table.fixed_at()) : timestamp_of(heap, table.fixed_at()), fixers);
+    return heap.tuple(is_monotonic ? heap.make_integer(table.fixed_at())
+                                   : make_timestamp(heap, (table.fixed_at() + time_offset()) / 1000),
+                      fixers);
 }
 
 /// Buckets; the mean, deviation, expected deviation, least and most of the keys that hash to one;
@@ -43,8 +37,7 @@ Term statistics(Heap &heap, const Table &table) {
                       Term::small(spread.most), Term::small(spread.tombstones), Term::small(spread.parts));
 }
 
-Result describe(Context &context, Table &table, Term item) {
-    Heap &heap = context.heap;
+Result describe(Heap &heap, Table &table, Term item) {
     const TableOptions &options = table.options;
     if (item == "size"_atom) return Term::small(table.store().size());
     if (item == "type"_atom) return type_names()[std::size_t(options.type)];
@@ -56,7 +49,7 @@ Result describe(Context &context, Table &table, Term item) {
     if (item == "owner"_atom) return table.owner();
     if (item == "heir"_atom) return table.heir.pid ? Term(*table.heir.pid) : "none"_atom;
     if (item == "protection"_atom) return protection_names()[std::size_t(table.protection)];
-    if (item == "node"_atom) return ask_runtime(context, "node"_atom, {});
+    if (item == "node"_atom) return this_node();
     if (item == "compressed"_atom) return Term::boolean(options.is_compressed);
     if (item == "read_concurrency"_atom) return Term::boolean(options.has_read_concurrency);
     if (item == "write_concurrency"_atom) return options.write_concurrency;
@@ -77,7 +70,8 @@ Result info_item(Context &context, Term identifier, Term item) {
         return context.tail_call("erts_internal"_atom, "ets_info_binary"_atom, {identifier});
     const LockedTable locked(identifier, Access::inspect);
     if (locked.is_busy()) return trap<info_item>(context, identifier, item);
-    return locked.get() == nullptr ? no_table(context, identifier) : describe(context, *locked.get(), item);
+    return locked.get() == nullptr ? no_table(context, identifier)
+                                   : describe(context.heap, *locked.get(), item);
 }
 
 Result info(Context &context, Term identifier) {
@@ -89,22 +83,16 @@ Result info(Context &context, Term identifier) {
          {"id"_atom, "decentralized_counters"_atom, "read_concurrency"_atom, "write_concurrency"_atom,
           "compressed"_atom, "memory"_atom, "owner"_atom, "heir"_atom, "name"_atom, "size"_atom, "node"_atom,
           "named_table"_atom, "type"_atom, "keypos"_atom, "protection"_atom}) {
-        items.add(context.heap.tuple(item, TRY(describe(context, *locked.get(), item))));
+        items.add(context.heap.tuple(item, TRY(describe(context.heap, *locked.get(), item))));
     }
     return items.finish();
 }
 
-/// {Identity, Bytes, References} for each shared binary in the objects with `key`.
 Result ets_lookup_binary_info(Process &process, Table &table, Term key) {
     Heap &heap = process.heap;
     ListBuilder binaries(heap);
     for (const Object *object = table.store().find(key); object != nullptr; object = object->next) {
-        for (const Holder *holder = object->holders().first(); holder != nullptr; holder = holder->next) {
-            if (Header(holder->header).kind() != Kind::blob_holder) continue;
-            const SharedObject &blob = *holder->object;
-            binaries.add(heap.tuple(heap.make_unsigned(std::uintptr_t(&blob)), Term::small(blob.footprint()),
-                                    Term::small(blob.references())));
-        }
+        list_shared_binaries(heap, object->holders(), binaries);
     }
     return binaries.finish();
 }
@@ -124,8 +112,7 @@ Result internal_request_all(Process &process) {
         charge_reductions(1);
     }
     const Term reference = heap.make_reference();
-    const Term schedulers = TRY(ask_runtime(process, "system_info"_atom, {"schedulers"_atom}));
-    for (std::int64_t sent = 0; sent < schedulers.small_value(); ++sent) {
+    for (unsigned sent = 0; sent < scheduler_count(); ++sent) {
         send_message(process.pid(), process.pid(), heap.tuple(reference, sent == 0 ? tables : Term::nil()));
     }
     return reference;

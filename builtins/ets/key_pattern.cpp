@@ -95,20 +95,18 @@ Term element_of(Term tuple, std::size_t index) {
 }
 
 bool keeps_key(Term head, Term result, std::size_t key_index) {
-    const auto is_whole = [head](Term term) {
-        return term == "$_"_atom || (term == head && is_match_variable(head));
-    };
-    if (is_whole(result)) return true;
+    if (result == "$_"_atom) return true;
     const Term pattern = element_of(head, key_index);
+    if (pattern.is_none()) return false;
     if (is_form(result, "const"_atom, 1)) {
         const Term key = element_of(Tuple(result)[1], key_index);
-        return !pattern.is_none() && !key.is_none() && is_constant_for(pattern, key);
+        return !key.is_none() && is_constant_for(pattern, key);
     }
     const Term key = Tuple::has_arity(result, 1) ? element_of(Tuple(result)[0], key_index) : Term::none();
     if (key.is_none()) return false;
     if (is_form(key, "element"_atom, 2))
-        return Tuple(key)[1] == Term::small(key_index + 1) && is_whole(Tuple(key)[2]);
-    return !pattern.is_none() && rebuilds(pattern, key);
+        return Tuple(key)[1] == Term::small(key_index + 1) && Tuple(key)[2] == "$_"_atom;
+    return rebuilds(pattern, key);
 }
 
 }  // namespace

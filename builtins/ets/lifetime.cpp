@@ -6,6 +6,7 @@
 #include "builtins/ets/families.hpp"
 #include "builtins/ets/option_names.hpp"
 #include "builtins/ets/table_builtin.hpp"
+#include "builtins/options.hpp"
 
 namespace clause::ets {
 namespace {
@@ -43,12 +44,9 @@ class NewOptions {
   public:
     /// False if any is bad.
     bool read(Term list) {
-        for (; list.is_cons(); list = list.tail()) {
-            const Term option = list.head();
-            const bool is_good =
-                option.is_atom() ? read_flag(option) : read_pair(option) || settings.read_heir(option);
-            if (!is_good) return false;
-        }
+        const bool is_valid = read_options(list, [this](Term option) {
+            return option.is_atom() ? read_word(option) : read_pair(option) || settings.read_heir(option);
+        });
         if (settings.protection == Protection::private_) {
             options.write_concurrency = "false"_atom;
             options.has_read_concurrency = false;
@@ -57,14 +55,14 @@ class NewOptions {
             options.type == TableType::ordered_set || options.write_concurrency == "auto"_atom;
         options.has_decentralized_counters =
             options.write_concurrency != "false"_atom && decentralized_counters_.value_or(is_usual);
-        return list.is_nil();
+        return is_valid;
     }
 
     TableOptions options;
     Settings settings;
 
   private:
-    bool read_flag(Term flag) {
+    bool read_word(Term flag) {
         if (const auto type = value_named<TableType>(type_names(), flag)) {
             options.type = *type;
         } else if (const auto protection = value_named<Protection>(protection_names(), flag)) {
@@ -123,16 +121,13 @@ Result rename(Process &process, Table &table, Term name) {
 Result setopts(Process &process, Table &table, Term options) {
     if (options.is_tuple()) options = process.heap.cons(options, Term::nil());
     Settings settings;
-    for (; options.is_cons(); options = options.tail()) {
-        const Term option = options.head();
-        if (Tuple::has_arity(option, 2) && Tuple(option)[0] == "protection"_atom) {
-            settings.protection = value_named<Protection>(protection_names(), Tuple(option)[1]);
-            if (!settings.protection) return badarg();
-        } else if (!settings.read_heir(option)) {
-            return badarg();
-        }
-    }
-    if (!options.is_nil() || table.owner() != process.pid()) return badarg();
+    const bool is_valid = read_options(options, [&settings](Term option) {
+        const Term protection = value_of_option(option, "protection"_atom);
+        if (protection.is_none()) return settings.read_heir(option);
+        settings.protection = value_named<Protection>(protection_names(), protection);
+        return settings.protection.has_value();
+    });
+    if (!is_valid || table.owner() != process.pid()) return badarg();
     return settings.apply_to(table) ? "true"_atom : out_of_memory();
 }
 

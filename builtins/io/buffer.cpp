@@ -1,8 +1,10 @@
 // prim_buffer: a queue of bytes, behind read-ahead and delayed writes.
-#include <vector>
+#include <algorithm>
+#include <utility>
 
 #include "builtins/io/tables.hpp"
 #include "core/builtin/builtin.hpp"
+#include "core/memory/scratch_array.hpp"
 
 namespace clause {
 namespace {
@@ -10,23 +12,40 @@ namespace {
 /// Its users exclude each other by `is_locked`, or by having one owner.
 class Buffer final : public ResourceOf<Buffer> {
   public:
-    std::span<const std::uint8_t> bytes() const { return std::span(bytes_).subspan(start_); }
+    std::span<const std::uint8_t> bytes() const { return storage_.items().subspan(start_, end_ - start_); }
     bool holds(std::int64_t count) const { return count >= 0 && count <= std::ssize(bytes()); }
 
-    void append(std::span<const std::uint8_t> more) {
-        if (start_ >= bytes().size()) {
-            bytes_.erase(bytes_.begin(), bytes_.begin() + std::ptrdiff_t(start_));
-            start_ = 0;
-        }
-        bytes_.insert(bytes_.end(), more.begin(), more.end());
+    /// False if there is no memory.
+    bool append(std::span<const std::uint8_t> more) {
+        if (more.size() > storage_.items().size() - end_ && !make_room(more.size())) return false;
+        std::ranges::copy(more, storage_.data() + end_);
+        end_ += more.size();
+        return true;
     }
     void skip(std::size_t count) { start_ += count; }
 
     Atomic<bool> is_locked;
 
   private:
-    std::vector<std::uint8_t> bytes_;
+    /// Moves the bytes to the front, of larger storage unless as many have been skipped as are left.
+    bool make_room(std::size_t count) {
+        const std::span<const std::uint8_t> kept = bytes();
+        if (start_ >= kept.size() && count <= storage_.items().size() - kept.size()) {
+            std::ranges::copy(kept, storage_.data());
+        } else {
+            ScratchArray<std::uint8_t> larger(2 * std::uint64_t{kept.size()} + count);
+            if (!larger) return false;
+            std::ranges::copy(kept, larger.data());
+            storage_ = std::move(larger);
+        }
+        start_ = 0;
+        end_ = kept.size();
+        return true;
+    }
+
+    ScratchArray<std::uint8_t> storage_;
     std::size_t start_ = 0;
+    std::size_t end_ = 0;
 };
 
 void charge_for_bytes(std::size_t count) { charge_reductions(count / 256); }
@@ -39,7 +58,7 @@ Result append(Heap &heap, Buffer &buffer, Term iovec) {
     for (; iovec.is_cons(); iovec = iovec.tail()) {
         const std::optional<Bytes> bytes = bytes_of(heap, iovec.head());
         if (!bytes) return badarg();
-        buffer.append(*bytes);
+        if (!buffer.append(*bytes)) return out_of_memory();
         charge_for_bytes(bytes->size());
     }
     return iovec.is_nil() ? "ok"_atom : badarg();

@@ -1,5 +1,7 @@
 #include "builtins/io/file.hpp"
 
+#include <map>
+#include <utility>
 #include <vector>
 
 #include "core/host/input.hpp"
@@ -9,8 +11,8 @@ namespace clause {
 namespace {
 
 Mutex open_files_mutex;
-/// Never destroyed, as files are closed from destructors.
-std::vector<File *> &open_files = *new std::vector<File *>;
+/// By the number of the owner, and then their own. Never destroyed, as files are closed from destructors.
+auto &open_files = *new std::map<std::pair<Word, Word>, File *>;
 
 /// Larger binaries are written from where they lie; smaller ones are gathered up to about this size.
 constexpr std::size_t kGatheredBytes = 1 << 16;
@@ -46,7 +48,7 @@ Term File::adopt(Heap &heap, FileSystem &files, Descriptor descriptor, Pid owner
     }
     call_at_exit(owner, close_files_of);
     const Lock lock(open_files_mutex);
-    open_files.push_back(file);
+    open_files[{owner.number(), file->number()}] = file;
     return heap.adopt_resource(*file);
 }
 
@@ -56,7 +58,7 @@ HostError File::close() {
     stop_listening(*this);
     {
         const Lock lock(open_files_mutex);
-        std::erase(open_files, this);
+        open_files.erase({owner_.number(), number()});
     }
     return files_.close(descriptor);
 }
@@ -65,8 +67,9 @@ void File::close_files_of(Pid owner) {
     std::vector<File *> owned;
     {
         const Lock lock(open_files_mutex);
-        for (File *file : open_files) {
-            if (file->owner_ == owner && file->try_retain()) owned.push_back(file);
+        for (auto entry = open_files.lower_bound({owner.number(), 0});
+             entry != open_files.end() && entry->first.first == owner.number(); ++entry) {
+            if (entry->second->try_retain()) owned.push_back(entry->second);
         }
     }
     for (File *file : owned) {

@@ -9,14 +9,9 @@ namespace {
 
 Atom native_name_encoding() { return emulator_flags.has_latin1_names ? "latin1"_atom : "utf8"_atom; }
 
-/// A binary is a raw name already. The result ends in a NUL.
+/// The result ends in a NUL.
 Result name_to_native(Heap &heap, Term name) {
-    std::optional<std::string> bytes;
-    if (const std::optional<Bytes> raw = bytes_of(heap, name)) {
-        if (!raw->text().contains('\0')) bytes = raw->text();
-    } else {
-        bytes = to_native_text(name);
-    }
+    const std::optional<std::string> bytes = to_native_name(heap, name);
     if (!bytes) return badarg();
     return make_binary(heap, std::string_view(bytes->c_str(), bytes->size() + 1));
 }

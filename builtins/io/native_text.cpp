@@ -7,8 +7,8 @@
 namespace clause {
 namespace {
 
-/// Far beyond what any system takes. It ends the walk over a list that is huge by sharing.
-constexpr std::size_t kMostCells = std::size_t{1} << 24;
+/// In cells or bytes. It bounds the copies that hosts make, and the walk over a list that is huge by sharing.
+constexpr std::size_t kLongestText = std::size_t{1} << 24;
 
 bool append_character(std::string &bytes, Term character) {
     const std::int64_t code = character.small_value();
@@ -31,7 +31,7 @@ std::optional<std::string> to_native_text(Term characters) {
     while (!rests.empty()) {
         Term list = rests.pop();
         while (list.is_cons()) {
-            if (++cells > kMostCells) return std::nullopt;
+            if (++cells > kLongestText) return std::nullopt;
             if (list.head().is_list()) {
                 rests.push(list.tail());
                 list = list.head();
@@ -44,6 +44,13 @@ std::optional<std::string> to_native_text(Term characters) {
     }
     charge_reductions(cells / WorkBudget::kUnitsPerReduction);
     return bytes;
+}
+
+std::optional<std::string> to_native_name(Heap &heap, Term name) {
+    const std::optional<Bytes> raw = bytes_of(heap, name);
+    if (!raw) return to_native_text(name);
+    if (raw->size() > kLongestText || raw->text().contains('\0')) return std::nullopt;
+    return std::string(raw->text());
 }
 
 bool is_native_text(std::string_view bytes) {

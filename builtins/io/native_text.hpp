@@ -8,9 +8,12 @@
 
 namespace clause {
 
-/// The bytes for a list of characters, which may be nested. Empty if it is no such list, or if it has a NUL
-/// or a character that the encoding lacks.
+/// The bytes for a list of characters, which may be nested. Empty if it is no such list, if it has a NUL
+/// or a character that the encoding lacks, or if it is far longer than any system takes.
 std::optional<std::string> to_native_text(Term characters);
+
+/// The same, but a binary is taken as it is.
+std::optional<std::string> to_native_name(Heap &heap, Term name);
 
 bool is_native_text(std::string_view bytes);
 

@@ -1,6 +1,7 @@
 // The os module's environment, process id and signals.
 #include "builtins/io/native_text.hpp"
 #include "builtins/io/tables.hpp"
+#include "builtins/options.hpp"
 #include "core/host/environment.hpp"
 #include "core/host/os_signals.hpp"
 
@@ -52,7 +53,7 @@ Result set_signal(Context &context, Term name, Term option) {
     } else if (option == "ignore"_atom) {
         action = SignalAction::ignore;
     } else if (option != "handle"_atom) {
-        return context.badarg_because("badopt"_atom);
+        return bad_option(context);
     }
     const std::optional<OsSignal> signal = name.is_atom() ? signal_named(Atom(name).text()) : std::nullopt;
     if (!signal) return badarg();

@@ -1,11 +1,12 @@
 // erl_ddll: its arguments and the words for its errors. The rest is in core/port/loaded_drivers.hpp.
 #include <algorithm>
 
+#include "builtins/options.hpp"
 #include "builtins/port/families.hpp"
 #include "builtins/port/settings.hpp"
-#include "builtins/process/options.hpp"
 #include "core/bits/iodata.hpp"
 #include "core/port/loaded_drivers.hpp"
+#include "core/process/process.hpp"
 #include "core/term/identity.hpp"
 
 namespace clause {

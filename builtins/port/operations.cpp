@@ -1,7 +1,7 @@
 // Commands, control and calls, and changing hands. erlang's wrappers raise the atoms that these give.
+#include "builtins/options.hpp"
 #include "builtins/port/families.hpp"
 #include "builtins/port/with_port.hpp"
-#include "builtins/process/options.hpp"
 #include "core/bits/iodata.hpp"
 #include "core/port/port_signals.hpp"
 #include "core/process/tasks.hpp"

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "builtins/io/native_text.hpp"
-#include "builtins/process/options.hpp"
+#include "builtins/options.hpp"
+#include "core/number/arithmetic.hpp"
 #include "core/term/utf8.hpp"
 
 namespace clause {
@@ -18,13 +19,8 @@ bool read_limits(Term value, BusyLimits &limits) {
         return true;
     }
     if (!Tuple::has_arity(value, 2)) return false;
-    const auto limit = [](Term term) -> std::uint64_t {
-        if (term.is_bignum() && !Bignum(term).is_negative() && Bignum(term).limbs().size() == 1)
-            return Bignum(term).limbs()[0];
-        return is_count(term) ? term.small_value() : 0;
-    };
-    limits.high = limit(Tuple(value)[1]);
-    limits.low = std::min(limit(Tuple(value)[0]), limits.high);
+    limits.high = to_uint64(Tuple(value)[1]).value_or(0);
+    limits.low = std::min(to_uint64(Tuple(value)[0]).value_or(0), limits.high);
     return limits.low != 0;
 }
 
@@ -125,11 +121,7 @@ std::optional<Atom> read_port_settings(Heap &heap, Term options, PortSettings &s
 }
 
 std::optional<std::string> to_system_text(Heap &heap, Term text) {
-    if (text.is_atom()) return to_native_text(make_characters(heap, Atom(text).text()));
-    const std::optional<Bytes> bytes = bytes_of(heap, text);
-    if (!bytes) return to_native_text(text);
-    if (bytes->text().contains('\0')) return std::nullopt;
-    return std::string(bytes->text());
+    return to_native_name(heap, text.is_atom() ? make_characters(heap, Atom(text).text()) : text);
 }
 
 }  // namespace clause

@@ -43,13 +43,14 @@ Result nodes_with_info(Heap &heap, Term types, Map wanted) {
     return TRY(nodes(heap, types)).is_nil() ? Term::nil() : heap.list({heap.tuple(this_node(), info)});
 }
 
-Result monitor_node_with_options(Context &context, Atom node, bool /*is_on*/, Term options) {
+Result monitor_node_with_options(Context &context, Term node, Term is_on, Term options) {
     if (!read_options(options, [](Term option) { return option == "allow_passive_connect"_atom; }))
         return bad_option(context);
-    return node == this_node() ? Term::boolean(true) : Result::error("notalive"_atom);
+    if (node.is_atom() && node != this_node()) return Result::error("notalive"_atom);
+    return node.is_atom() && is_on.is_boolean() ? Term::boolean(true) : badarg();
 }
 
-Result monitor_node(Context &context, Atom node, bool is_on) {
+Result monitor_node(Context &context, Term node, Term is_on) {
     return monitor_node_with_options(context, node, is_on, Term::nil());
 }
 
@@ -88,7 +89,7 @@ Result request_liveness(Process &process, Pid pid, Reference reference) {
     return after_own_signals(process, "ok"_atom);
 }
 
-/// There are no dirty schedulers.
+/// A process whose call runs on another thread is parked meanwhile, and takes signals as any other does.
 bool is_executing_dirty(Pid /*pid*/) { return false; }
 
 Result is_system_process(Process &process, Pid pid) {

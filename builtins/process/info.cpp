@@ -1,6 +1,7 @@
 // process_info. Each item is worked out on behalf of the process that it is about.
 #include <algorithm>
 
+#include "builtins/binary/shared_binaries.hpp"
 #include "builtins/process/families.hpp"
 #include "builtins/process/options.hpp"
 #include "core/builtin/builtin.hpp"
@@ -119,14 +120,8 @@ Term accepts_priority_messages(Process &process, Heap & /*heap*/) {
 
 Term shared_binaries(Process &process, Heap &heap) {
     ListBuilder binaries(heap);
-    for (const HolderList *holders : {&process.heap.young_holders(), &process.heap.old_holders()}) {
-        for (const Holder *holder = holders->first(); holder != nullptr; holder = holder->next) {
-            if (Header(holder->header).kind() != Kind::blob_holder) continue;
-            const SharedObject &blob = *holder->object;
-            binaries.add(heap.tuple(Term::small(std::uintptr_t(&blob)), Term::small(blob.footprint()),
-                                    Term::small(blob.references())));
-        }
-    }
+    list_shared_binaries(heap, process.heap.young_holders(), binaries);
+    list_shared_binaries(heap, process.heap.old_holders(), binaries);
     return binaries.finish();
 }
 

@@ -96,6 +96,8 @@ struct Fact {
 constexpr Fact kFacts[] = {
     {"alloc_util_allocators", nothing},
     {"allocated_areas", nothing},
+    {"allocator",
+     [](Heap &heap) -> Term { return heap.tuple("undefined"_atom, Term::nil(), Term::nil(), Term::nil()); }},
     {"atom_count", count<Atom::count>},
     {"atom_limit", [](Heap &) -> Term { return Term::small(atom_table::limit); }},
     {"break_ignored", atom<"false">},
@@ -111,6 +113,7 @@ constexpr Fact kFacts[] = {
     {"delayed_node_table_gc", atom<"infinity">},
     {"dirty_cpu_schedulers", count<dirty_cpu_count>},
     {"dirty_io_schedulers", threads<&EmulatorFlags::dirty_io_threads>},
+    {"dist_buf_busy_limit", integer<1 << 20>},
     {"dist_ctrl", nothing},
     {"driver_version", string<"3.3">},
     {"dynamic_trace", atom<"none">},

@@ -69,7 +69,7 @@ Term scheduler_wall_time(Heap &heap) {
     return times.finish();
 }
 
-/// None if `item` is not about run queues. There are no dirty schedulers, so their two queues are empty.
+/// None if `item` is not about run queues. The two queues of dirty schedulers count as empty.
 Term queue_lengths(Heap &heap, Atom item) {
     std::string_view name = item.text();
     const bool has_both_dirty_queues = name.ends_with("_all");

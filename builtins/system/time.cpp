@@ -1,5 +1,7 @@
 // Clocks and unique integers.
-#include "builtins/process/options.hpp"
+#include "builtins/system/time.hpp"
+
+#include "builtins/options.hpp"
 #include "builtins/system/families.hpp"
 #include "core/builtin/builtin.hpp"
 #include "core/host/host.hpp"
@@ -9,12 +11,10 @@
 namespace clause {
 namespace {
 
-constexpr std::int64_t kMillion = 1'000'000;
-
-/// Zero if `unit` is not a time unit.
+/// Zero if `unit` is not a time unit, or is a bignum.
 std::int64_t parts_per_second(Term unit) {
     if (unit == "millisecond"_atom || unit == "milli_seconds"_atom) return 1000;
-    if (unit == "microsecond"_atom || unit == "micro_seconds"_atom) return kMillion;
+    if (unit == "microsecond"_atom || unit == "micro_seconds"_atom) return 1'000'000;
     if (unit == "second"_atom || unit == "seconds"_atom) return 1;
     if (unit == "nanosecond"_atom || unit == "nano_seconds"_atom || unit == "native"_atom ||
         unit == "perf_counter"_atom) {
@@ -34,24 +34,19 @@ Term read(Heap &heap) {
 template <std::int64_t (*kClock)()>
 Result read_in_unit(Heap &heap, Term unit) {
     const std::int64_t parts = parts_per_second(unit);
-    if (parts == 0) return badarg();
-    if (kNanosecondsPerSecond % parts == 0)
+    if (parts != 0 && kNanosecondsPerSecond % parts == 0)
         return heap.make_integer(kClock() / (kNanosecondsPerSecond / parts));
+    if (parts == 0 && (!unit.is_bignum() || Bignum(unit).is_negative())) return badarg();
     return integer_divide(heap, TRY(multiply(heap, read<kClock>(heap), unit)),
                           Term::small(kNanosecondsPerSecond));
 }
 
-Term timestamp_of(Heap &heap, std::int64_t microseconds) {
-    return heap.tuple(Term::small(microseconds / kMillion / kMillion),
-                      Term::small(microseconds / kMillion % kMillion), Term::small(microseconds % kMillion));
-}
-
 template <std::int64_t (*kClock)()>
 Term timestamp(Heap &heap) {
-    return timestamp_of(heap, kClock() / 1000);
+    return make_timestamp(heap, kClock() / 1000);
 }
 
-Term now(Heap &heap) { return timestamp_of(heap, unique_microseconds()); }
+Term now(Heap &heap) { return make_timestamp(heap, unique_microseconds()); }
 
 Term native_unit() { return Term::small(kNanosecondsPerSecond); }
 

@@ -3,6 +3,7 @@
 #include "builtins/system/families.hpp"
 #include "core/builtin/builtin.hpp"
 #include "core/code/function.hpp"
+#include "core/port/port.hpp"
 #include "core/process/sending.hpp"
 
 namespace clause {
@@ -14,6 +15,8 @@ Term answer(Terms... /*arguments*/) {
 }
 
 Term unchanged(Term data) { return data; }
+
+Result restore_tag(Term tag) { return tag.is_true() ? tag : badarg(); }
 
 bool is_token_flag(Atom item) {
     return item == "send"_atom || item == "receive"_atom || item == "print"_atom ||
@@ -37,20 +40,34 @@ Result trace_pattern(Term /*functions*/, Term specification, List /*flags*/) {
     return specification == "false"_atom ? Term::small(0) : notsup();
 }
 
+bool is_function_item(Atom item) {
+    return item == "traced"_atom || item == "match_spec"_atom || item == "meta"_atom ||
+           item == "meta_match_spec"_atom || item == "call_count"_atom || item == "call_time"_atom ||
+           item == "call_memory"_atom || item == "all"_atom;
+}
+
+Result function_trace_info(Heap &heap, Tuple name, Atom item) {
+    if (!name[0].is_atom() || !name[1].is_atom() || !name[2].is_small() || !is_function_item(item))
+        return badarg();
+    const Word arity = name[2].small_value();
+    const Export *function = arity <= kMaxArity ? find_export(Atom(name[0]), Atom(name[1]), arity) : nullptr;
+    return heap.tuple(item,
+                      function != nullptr && function->target != nullptr ? "false"_atom : "undefined"_atom);
+}
+
 Result trace_info(Heap &heap, Term tracee, Atom item) {
-    if (Tuple::has_arity(tracee, 3)) {
-        const Tuple name(tracee);
-        if (!name[0].is_atom() || !name[1].is_atom() || !name[2].is_small()) return badarg();
-        const Export *function = find_export(Atom(name[0]), Atom(name[1]), name[2].small_value());
-        return heap.tuple(
-            item, function != nullptr && function->target != nullptr ? "false"_atom : "undefined"_atom);
-    }
+    if (Tuple::has_arity(tracee, 3)) return function_trace_info(heap, Tuple(tracee), item);
     if (tracee == "on_load"_atom) return heap.tuple(item, "false"_atom);
+    if (tracee == "send"_atom || tracee == "receive"_atom)
+        return item == "match_spec"_atom ? Result(heap.tuple(item, "true"_atom)) : badarg();
     if (item != "flags"_atom && item != "tracer"_atom) return badarg();
-    if (tracee.is_local_pid() && !process_exists(Pid(tracee))) return "undefined"_atom;
-    const bool is_tracee = tracee.is_local_pid() || tracee == "new"_atom || tracee == "new_processes"_atom ||
-                           tracee == "new_ports"_atom;
-    return is_tracee ? heap.tuple(item, Term::nil()) : badarg();
+    if (tracee.is_local_pid() || tracee.is_local_port()) {
+        const bool exists = tracee.is_local_pid() ? process_exists(Pid(tracee)) : bool(find_port(tracee));
+        if (!exists) return "undefined"_atom;
+    } else if (tracee != "new"_atom && tracee != "new_processes"_atom && tracee != "new_ports"_atom) {
+        return badarg();
+    }
+    return heap.tuple(item, Term::nil());
 }
 
 Result trace_delivered(Process &process, Term tracee) {
@@ -75,8 +92,8 @@ BuiltinTable tracing_builtins() {
         bif<answer<"undefined">>("erlang", "dt_get_tag"),
         bif<answer<"undefined">>("erlang", "dt_get_tag_data"),
         bif<answer<"undefined", Term>>("erlang", "dt_put_tag"),
-        bif<answer<"true", Term>>("erlang", "dt_spread_tag"),
-        bif<answer<"true", Term>>("erlang", "dt_restore_tag"),
+        bif<answer<"true", bool>>("erlang", "dt_spread_tag"),
+        bif<restore_tag>("erlang", "dt_restore_tag"),
         bif<unchanged>("erlang", "dt_append_vm_tag_data"),
         bif<unchanged>("erlang", "dt_prepend_vm_tag_data"),
         bif<seq_trace>("erlang", "seq_trace"),

@@ -1,4 +1,5 @@
 // term_to_binary and its family.
+#include "builtins/options.hpp"
 #include "builtins/term/families.hpp"
 #include "builtins/term/portions.hpp"
 #include "core/external/decoder.hpp"
@@ -9,29 +10,26 @@ namespace {
 
 /// Sets `setting` if `option` is {name, N} with N from 0 to `most`.
 bool read_setting(Term option, Atom name, Word most, std::uint8_t &setting) {
-    if (!Tuple::has_arity(option, 2) || Tuple(option)[0] != name) return false;
-    const Term value = Tuple(option)[1];
+    const Term value = value_of_option(option, name);
+    if (!value.is_small() || Word(value.small_value()) > most) return false;
     setting = value.small_value();
-    return value.is_small() && Word(value.small_value()) <= most;
+    return true;
 }
 
 std::optional<EncodeOptions> read_encode_options(Term list) {
     constexpr std::uint8_t kDefaultCompression = 6;
     EncodeOptions options;
-    for (; list.is_cons(); list = list.tail()) {
-        const Term option = list.head();
+    const bool is_valid = read_options(list, [&options](Term option) {
         if (option == "compressed"_atom) {
             options.compression = kDefaultCompression;
-        } else if (option == "deterministic"_atom) {
-            options.deterministic = true;
-        } else if (option == "local"_atom) {
-            options.local = true;
-        } else if (!read_setting(option, "compressed"_atom, 9, options.compression) &&
-                   !read_setting(option, "minor_version"_atom, 2, options.minor_version)) {
-            return std::nullopt;
+            return true;
         }
-    }
-    if (!list.is_nil() || (options.local && options.deterministic)) return std::nullopt;
+        return read_flag(option, "deterministic"_atom, options.deterministic) ||
+               read_flag(option, "local"_atom, options.local) ||
+               read_setting(option, "compressed"_atom, 9, options.compression) ||
+               read_setting(option, "minor_version"_atom, 2, options.minor_version);
+    });
+    if (!is_valid || (options.local && options.deterministic)) return std::nullopt;
     return options;
 }
 
@@ -77,24 +75,20 @@ Result continue_decoding(Context &context, Bytes input, bool tells_size) {
     return advance_walk<ExternalDecoder>(context, finish, pause, input);
 }
 
-Result decode_with(Context &context, Bytes input, Term option_list) {
+Result decode_with(Context &context, Term binary, Term option_list) {
     DecodeOptions options;
     bool tells_size = false;
-    for (; option_list.is_cons(); option_list = option_list.tail()) {
-        if (option_list.head() == "safe"_atom) {
-            options.safe = true;
-        } else if (option_list.head() == "used"_atom) {
-            tells_size = true;
-        } else {
-            return badarg();
-        }
-    }
-    if (!option_list.is_nil()) return badarg();
+    const bool is_valid = read_options(option_list, [&](Term option) {
+        return read_flag(option, "safe"_atom, options.safe) || read_flag(option, "used"_atom, tells_size);
+    });
+    if (!is_valid) return bad_option(context);
+    const std::optional<Bytes> input = bytes_of(context.heap, binary);
+    if (!input) return badarg();
     start_walk<ExternalDecoder>(context, context.heap, options);
-    return continue_decoding(context, input, tells_size);
+    return continue_decoding(context, *input, tells_size);
 }
 
-Result decode(Context &context, Bytes input) { return decode_with(context, input, Term::nil()); }
+Result decode(Context &context, Term binary) { return decode_with(context, binary, Term::nil()); }
 
 }  // namespace
 

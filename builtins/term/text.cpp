@@ -107,8 +107,7 @@ bool display(Term term) {
     return true;
 }
 
-std::optional<std::string> text_of(Heap &heap, Term string) {
-    if (const std::optional<Bytes> bytes = bytes_of(heap, string)) return std::string(bytes->text());
+std::optional<std::string> text_of(Term string) {
     std::string text;
     for (; string.is_cons(); string = string.tail()) {
         if (!string.head().is_small() || !is_code_point(string.head().small_value())) return std::nullopt;
@@ -118,13 +117,15 @@ std::optional<std::string> text_of(Heap &heap, Term string) {
 }
 
 Result display_string(Context &context, Atom device, Term string) {
-    const std::optional<std::string> text = text_of(context.heap, string);
-    if (!text) return badarg();
+    const std::optional<Bytes> bytes = bytes_of(context.heap, string);
+    const std::optional<std::string> encoded = text_of(bytes ? Term::nil() : string);
+    if (!encoded) return badarg();
+    const std::string_view text = bytes ? bytes->text() : *encoded;
     // OTP types into the terminal for `stdin`, which no host can.
     if (device == "stdin"_atom) return context.badarg_because("enotsup"_atom);
     if (device != "stdout"_atom && device != "stderr"_atom) return badarg();
-    charge_work(text->size());
-    host().print(device == "stdout"_atom ? kStandardOutput : kStandardError, *text);
+    charge_work(text.size());
+    host().print(device == "stdout"_atom ? kStandardOutput : kStandardError, text);
     return Term::boolean(true);
 }
 

@@ -53,7 +53,10 @@ enum class AfterEnd : std::uint8_t { error, reset, cut };
 
 /// Only the controlling process touches anything but `controller`.
 struct Stream : ResourceOf<Stream> {
-    explicit Stream(Pid creator) : controller(creator.word()) {}
+    /// What zlib allocates to inflate. It has the collector free streams that were never closed.
+    static constexpr std::size_t kLibraryBytes = 40 << 10;
+
+    explicit Stream(Pid creator) : ResourceOf(kLibraryBytes), controller(creator.word()) {}
     Stream(const Stream &) = delete;
     Stream &operator=(const Stream &) = delete;
     ~Stream() override { end(); }

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "core/builtin/builtin.hpp"
+#include "core/port/counted.hpp"
 #include "core/process/receive.hpp"
 
 namespace clause::zstd {
@@ -17,10 +18,6 @@ struct Free {
     void operator()(ZSTD_DCtx *state) const { ZSTD_freeDCtx(state); }
     void operator()(ZSTD_CDict *dictionary) const { ZSTD_freeCDict(dictionary); }
     void operator()(ZSTD_DDict *dictionary) const { ZSTD_freeDDict(dictionary); }
-};
-
-struct Release {
-    void operator()(SharedObject *object) const { object->release(); }
 };
 
 /// A context for one direction. It belongs for good to the process that made it.
@@ -35,10 +32,10 @@ struct Codec : ResourceOf<Codec<State>> {
     /// All that another process may read besides `owner`.
     Atomic<bool> is_closed;
     /// Keeps alive the prepared dictionary that `state` refers to.
-    std::unique_ptr<SharedObject, Release> dictionary;
+    Counted<SharedObject> dictionary;
     std::unique_ptr<State, Free> state;
     /// Where the output of the running call gathers.
-    std::unique_ptr<Blob, Release> output;
+    Counted<Blob> output;
     std::size_t output_size = 0;
 };
 

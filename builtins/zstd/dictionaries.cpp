@@ -2,6 +2,7 @@
 #include "builtins/zstd/codec.hpp"
 #include "builtins/zstd/families.hpp"
 #include "core/bits/iodata.hpp"
+#include "core/builtin/portions.hpp"
 #include "core/scheduler/blocking_pool.hpp"
 
 namespace clause::zstd {
@@ -17,7 +18,7 @@ struct Dictionary : ResourceOf<Dictionary<Prepared>> {
 template <class Prepared>
 Term adopt(Heap &heap, Prepared *made, std::size_t bytes, Atom refusal) {
     if (made == nullptr) return heap.tuple("error"_atom, refusal);
-    WorkBudget().spend(std::int64_t(bytes));
+    charge_work(bytes);
     return heap.adopt_resource(*new Dictionary(made, bytes));
 }
 
@@ -44,7 +45,7 @@ Result load(Context &context, Codec<State> &codec, MaybeIoData bytes) {
     TRY(check_owner(context, codec));
     if (!bytes) return badarg();
     TRY(from_status(context, kLoad(codec.state.get(), bytes->data(), bytes->size())));
-    codec.dictionary.reset();
+    codec.dictionary = {};
     return "ok"_atom;
 }
 
@@ -54,8 +55,7 @@ Result refer_to(Context &context, Codec<State> &codec, Term handle) {
     Dictionary<Prepared> *dictionary = Dictionary<Prepared>::from(handle);
     if (dictionary == nullptr) return badarg();
     TRY(from_status(context, kRefer(codec.state.get(), dictionary->prepared.get())));
-    dictionary->retain();
-    codec.dictionary.reset(dictionary);
+    codec.dictionary = Counted<SharedObject>(dictionary);
     return "ok"_atom;
 }
 

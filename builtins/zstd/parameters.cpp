@@ -3,6 +3,7 @@
 
 #include "builtins/zstd/codec.hpp"
 #include "builtins/zstd/families.hpp"
+#include "core/number/arithmetic.hpp"
 
 namespace clause::zstd {
 namespace {
@@ -77,15 +78,8 @@ Result get_for_compressing(Context &context, Compressor &codec, Term key) {
 
 Result pledge_size(Context &context, Compressor &codec, Term size) {
     TRY(check_owner(context, codec));
-    std::uint64_t bytes = 0;
-    if (size.is_small() && size.small_value() >= 0) {
-        bytes = size.small_value();
-    } else if (size.is_bignum() && !Bignum(size).is_negative() && Bignum(size).limbs().size() == 1) {
-        bytes = Bignum(size).limbs()[0];
-    } else {
-        return badarg();
-    }
-    return from_status(context, ZSTD_CCtx_setPledgedSrcSize(codec.state.get(), bytes));
+    const std::optional<std::uint64_t> bytes = to_uint64(size);
+    return bytes ? from_status(context, ZSTD_CCtx_setPledgedSrcSize(codec.state.get(), *bytes)) : badarg();
 }
 
 Result set_for_decompressing(Context &context, Decompressor &codec, Term key, Term value) {

@@ -3,6 +3,7 @@
 #include "builtins/binary/part.hpp"
 #include "builtins/zstd/codec.hpp"
 #include "builtins/zstd/families.hpp"
+#include "core/builtin/portions.hpp"
 #include "core/scheduler/blocking_pool.hpp"
 
 namespace clause::zstd {
@@ -25,8 +26,8 @@ Result close(Context &context, Codec<State> &codec) {
     TRY(check_owner(context, codec));
     codec.is_closed.store(true);
     codec.state.reset();
-    codec.dictionary.reset();
-    codec.output.reset();
+    codec.dictionary = {};
+    codec.output = {};
     return "ok"_atom;
 }
 
@@ -82,7 +83,9 @@ Term take_output(Heap &heap, Codec<State> &codec) {
     const std::size_t size = codec.output_size;
     if (size < codec.output->capacity() / 4 * 3)
         return make_binary(heap, {codec.output->data() + kPadding, size});
-    Blob &blob = *codec.output.release();
+    Blob &blob = *codec.output;
+    blob.retain();
+    codec.output = {};
     const Term owner = heap.adopt_blob(blob);
     return Term::boxed_at(new (heap.allocate(Slice::kWords))
                               Slice{Slice::kPlain, owner, blob.data(), kPadding * 8, (kPadding + size) * 8});
@@ -103,8 +106,7 @@ Result feed_slice(Heap &heap, Term handle, Bytes data, std::int64_t directive) {
         status = Direction<State>::step(codec.state.get(), output, input,
                                         is_last ? ZSTD_EndDirective(directive) : ZSTD_e_continue);
     } while (ZSTD_isError(status) == 0 && input.pos < input.size && output.pos < output.size);
-    WorkBudget().spend(std::int64_t(input.pos + output.pos - codec.output_size) /
-                       Direction<State>::kBytesPerUnit);
+    charge_work((input.pos + output.pos - codec.output_size) / Direction<State>::kBytesPerUnit);
     codec.output_size = output.pos;
     const bool goes_on = !is_last && ZSTD_isError(status) == 0 && output.pos < output.size;
     return heap.tuple(handle, Part{input.pos, data.size() - input.pos}.cut_from(heap, data.term),
@@ -147,9 +149,9 @@ Result stream(Context &context, Term handle, Term binary, std::int64_t directive
     TRY(check_owner(context, *codec));
     const std::optional<Bytes> data = bytes_of(context.heap, binary);
     if (!data || directive < ZSTD_e_continue || directive > ZSTD_e_end) return badarg();
-    if (codec->output == nullptr)
-        codec->output.reset(Blob::create(kPadding + Direction<State>::buffer_size()));
-    if (codec->output == nullptr) return out_of_memory();
+    if (!codec->output)
+        codec->output = Counted<Blob>::adopt(Blob::create(kPadding + Direction<State>::buffer_size()));
+    if (!codec->output) return out_of_memory();
     codec->output_size = 0;
     if (directive == ZSTD_e_end) Direction<State>::expect_last(codec->state.get(), data->size());
     return feed<State>(context, handle, *data, directive);

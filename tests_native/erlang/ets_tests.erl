@@ -166,6 +166,9 @@ replacing() ->
         20 = ets:select_replace(Table, Double),
         [{18, [16]}] = ets:lookup(Table, 18),
         100 = ets:info(Table, size),
+        100 = ets:select_replace(Table, [{{'_', '_'}, [], [{{{element, 1, '$_'}, new}}]}]),
+        [none = cause(select_replace, [Table, [{'$1', [], [Body]}]])
+         || Body <- ['$1', {{{element, 1, '$1'}, new}}, {{{element, 1, '$_'}, new}}]],
         none = cause(select_replace, [Table, [{{'$1', '$2'}, [], [{{'$2', '$1'}}]}]])
      end || Type <- ?TYPES -- [bag]],
     Bag = ets:new(bag, [duplicate_bag]),

@@ -96,7 +96,12 @@ buffered() ->
         {ok, <<"la">>} = file:read(File, 2),
         {ok, <<"st">>} = file:read_line(File),
         eof = file:read_line(File)
-    end).
+    end),
+    %% Lines that are shorter and longer than the buffer, which so both moves its bytes and grows.
+    Lines = [<<(binary:copy(<<Size>>, Size * Size rem 997))/binary, "\n">> || Size <- lists:seq(32, 255)],
+    ok = file:write_file("lines", Lines),
+    with_file("lines", [read, {read_ahead, 300}],
+              fun(File) -> [{ok, Line} = file:read_line(File) || Line <- Lines], eof = file:read_line(File) end).
 
 indirect() ->
     ok = file:write_file("i", <<3:32, 16:32, 3:32, 99:32, "abc">>),

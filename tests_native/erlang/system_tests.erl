@@ -9,6 +9,7 @@ main(_) ->
     flags(),
     memory(),
     tracing(),
+    explanations(),
     [badarg = error_of(halt, Arguments) || Arguments <- [[-1], [soon], [[x]], [0, [x]]]],
     io:format("system tests passed~n").
 
@@ -18,8 +19,8 @@ clocks() ->
          During = Module:Clock(Unit),
          true = Before =< During andalso During =< erlang:convert_time_unit(Module:Clock(), native, Unit)
      end || {Module, Clock} <- [{erlang, monotonic_time}, {erlang, system_time}, {os, system_time}],
-            Unit <- [second, millisecond, microsecond, nanosecond, native, 7, 1 bsl 40]],
-    [badarg = error_of(monotonic_time, [Unit]) || Unit <- [0, -1, hour, 1.0]],
+            Unit <- [second, millisecond, microsecond, nanosecond, native, 7, 1 bsl 40, 1 bsl 70]],
+    [badarg = error_of(monotonic_time, [Unit]) || Unit <- [0, -1, -(1 bsl 70), hour, 1.0]],
     true = erlang:unique_integer([monotonic]) < erlang:unique_integer([monotonic]),
     true = erlang:unique_integer([positive]) > 0,
     badarg = error_of(unique_integer, [[negative]]),
@@ -40,6 +41,8 @@ calendar() ->
 
 information() ->
     ["29", "BEAM", 8] = [erlang:system_info(Item) || Item <- [otp_release, machine, wordsize]],
+    {_, _, _, _} = erlang:system_info(allocator),
+    {_, 1048576} = lists:keyfind(dist_buf_busy_limit, 1, observer_backend:sys_info()),
     Atoms = erlang:system_info(atom_count),
     _ = list_to_atom("new_" ++ integer_to_list(erlang:unique_integer())),
     true = erlang:system_info(atom_count) > Atoms,
@@ -80,8 +83,30 @@ memory() ->
 tracing() ->
     [] = seq_trace:get_token(),
     {flags, []} = erlang:trace_info(self(), flags),
+    {flags, []} = erlang:trace_info(hd(erlang:ports()), flags),
+    undefined = erlang:trace_info(list_to_port("#Port<0.9999>"), flags),
+    {match_spec, true} = erlang:trace_info(send, match_spec),
+    {traced, false} = erlang:trace_info({lists, sum, 1}, traced),
+    {traced, undefined} = erlang:trace_info({lists, sum, 1 + (1 bsl 32)}, traced),
+    badarg = error_of(trace_info, [{lists, sum, 1}, colour]),
     Ref = erlang:trace_delivered(all),
     receive {trace_delivered, all, Ref} -> undefined = erlang:system_monitor() end.
+
+%% What the shell needs in order to explain an error.
+explanations() ->
+    [{Reason, Cause} = try apply(erlang, Function, Arguments)
+                       catch error:Raised:Trace ->
+                           [{erlang, Function, Arguments, [{error_info, Info}]} | _] = Trace,
+                           {Raised, maps:get(cause, Info, none)}
+                       end
+     || {Function, Arguments, Reason, Cause} <- [{binary_to_term, [0, [bad]], badarg, badopt},
+                                                 {binary_to_term, [0, [safe]], badarg, none},
+                                                 {monitor_node, [0, 0, [bad]], badarg, badopt},
+                                                 {monitor_node, [other@host, 0], notalive, none},
+                                                 {monitor_node, [node(), 0], badarg, none},
+                                                 {dt_restore_tag, [false], badarg, none},
+                                                 {nif_error, [absent], absent, none},
+                                                 {nif_error, [absent, [1]], absent, none}]].
 
 error_of(Function, Arguments) ->
     try apply(erlang, Function, Arguments) of Value -> {returned, Value} catch error:Reason -> Reason end.

@@ -12,7 +12,7 @@ Result resolve_name(Context &context, Term request, Term subject) {
 
 }  // namespace
 
-BuiltinTable port_builtins() {
+BuiltinTable name_lookup_builtins() {
     static constexpr BuiltinEntry kTable[] = {
         nif<resolve_name>("inet_gethost_native", "getit"),
     };
