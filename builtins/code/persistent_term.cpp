@@ -2,14 +2,14 @@
 // Keys are only ever copied out, and an immediate needs no area: changing one disturbs no process.
 #include <vector>
 
-#include "core/builtin/builtin.hpp"
+#include "core/builtin/portions.hpp"
 #include "core/code/literal_release.hpp"
 #include "core/map/map.hpp"
 #include "core/memory/copy.hpp"
 #include "core/memory/literal_area.hpp"
 #include "core/support/published_table.hpp"
-#include "core/term/compare.hpp"
 #include "core/term/hash.hpp"
+#include "core/term/pausable_compare.hpp"
 
 namespace clause {
 namespace {
@@ -89,23 +89,14 @@ Result get_all(Heap &heap) {
     return pairs.finish();
 }
 
-template <bool kReplaces>
-Result put(Term key, Term value) {
+/// `area` holds `value`, unless that is an immediate. Another process may have put the key since this one
+/// looked.
+Result publish(Term key, Term value, std::shared_ptr<const LiteralArea> area, bool replaces) {
     const Lock lock(mutex);
     Store &current = *store.load();
     Entry *entry = current.find(key);
-    if (entry != nullptr && !entry->value().is_none()) {
-        if (exactly_equal(entry->value(), value)) return "ok"_atom;
-        if (!kReplaces) return badarg();
-    }
-    std::shared_ptr<const LiteralArea> area;
-    if (value.is_pointer()) {
-        const LiteralArea *created = LiteralArea::create(value);
-        if (created == nullptr) return out_of_memory();
-        area.reset(created);
-        value = area->term();
-        charge_reductions(area->block().size() / WorkBudget::kUnitsPerReduction);
-    }
+    if (!replaces && entry != nullptr && !entry->value().is_none())
+        return exactly_equal(entry->value(), value) ? "ok"_atom : badarg();
     if (entry == nullptr) {
         auto created = std::make_shared<Entry>(key);
         if (created->key.get().is_none()) return out_of_memory();
@@ -113,6 +104,49 @@ Result put(Term key, Term value) {
     }
     current.set(*entry, value, std::move(area));
     return "ok"_atom;
+}
+
+struct Copying final : TrapState {
+    explicit Copying(Term value) : copy(value) {}
+    void trace_roots(Collector &collector) override { copy.trace_roots(collector); }
+
+    LongCopy copy;
+    std::shared_ptr<const LiteralArea> area;
+};
+
+Result go_on_copying(Context &context, Term key, bool replaces) {
+    auto &state = context.trap_state<Copying>();
+    const auto run = [&](bool (LongCopy::*step)(std::int64_t &)) {
+        return run_portion([&](std::int64_t &units) { return (state.copy.*step)(units); });
+    };
+    if (state.area == nullptr && run(&LongCopy::measure)) {
+        const LiteralArea *created = LiteralArea::create(state.copy);
+        if (created == nullptr) return out_of_memory();
+        state.area.reset(created);
+    }
+    if (state.area == nullptr || !run(&LongCopy::fill))
+        return trap<go_on_copying>(context, key, Term::boolean(replaces));
+    const std::shared_ptr<const LiteralArea> area = std::move(state.area);
+    context.set_trap_state(nullptr);
+    return publish(key, area->term(), area, replaces);
+}
+
+/// `old` is the value that the key had, or none.
+Result put_unless_equal(Context &context, Term key, Term value, Term old, bool replaces) {
+    const int difference =
+        old.is_pointer() && value.is_pointer() ? try_exact_equality(old, value) : int(old != value);
+    if (difference == kUndecided)
+        return trap<put_unless_equal>(context, key, value, old, Term::boolean(replaces));
+    if (difference == 0) return "ok"_atom;
+    if (!replaces && !old.is_none()) return badarg();
+    if (value.is_immediate()) return publish(key, value, nullptr, replaces);
+    context.set_trap_state(new Copying(value));
+    return go_on_copying(context, key, replaces);
+}
+
+template <bool kReplaces>
+Result put(Context &context, Term key, Term value) {
+    return put_unless_equal(context, key, value, look_up(key), kReplaces);
 }
 
 bool erase(Term key) {

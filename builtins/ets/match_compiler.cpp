@@ -5,6 +5,7 @@
 
 #include "builtins/ets/match_spec.hpp"
 #include "builtins/ets/trace_forms.hpp"
+#include "builtins/term/relations.hpp"
 #include "core/builtin/registry.hpp"
 #include "core/interpreter/machine.hpp"
 #include "core/map/map.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 using Code = MatchOp::Code;
 
-/// The functions of the module erlang that a specification may call, by arity. Only length traps.
+/// The functions of the module erlang that a specification may call, by arity. Length and relations trap.
 constexpr std::string_view kFunctions[] = {
     " node self ",
     " + - abs bit_size bnot byte_size ceil float floor hd is_atom is_binary is_bitstring is_boolean is_float"
@@ -45,6 +46,7 @@ Result length_in_one_portion(Context & /*context*/, const Term *arguments) {
 BuiltinFunction find_function(Atom name, std::size_t arity) {
     if (arity >= std::size(kFunctions) || !is_among(kFunctions[arity], name)) return nullptr;
     if (name == "length"_atom) return length_in_one_portion;
+    if (const BuiltinFunction relation = relation_in_one_portion(name)) return relation;
     const BuiltinEntry *entry = find_builtin("erlang"_atom, name, arity);
     return entry == nullptr ? nullptr : entry->function;
 }

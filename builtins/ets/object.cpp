@@ -8,15 +8,25 @@
 
 namespace clause::ets {
 
-Object *Object::create(Tuple tuple) {
-    const std::optional<std::size_t> words = copy_size(tuple, Literals::copy);
-    void *memory = try_allocate_memory(words ? sizeof(Object) + *words * Word{sizeof(Word)} : UINT64_MAX);
-    if (memory == nullptr) return nullptr;
-    auto *object = new (memory) Object(*words);
-    const Term root =
-        copy_to_block(tuple, reinterpret_cast<Word *>(object + 1), object->holders_, Literals::copy);
+Object *Object::allocate(std::size_t words) {
+    void *memory = try_allocate_memory(sizeof(Object) + words * Word{sizeof(Word)});
+    return memory == nullptr ? nullptr : new (memory) Object(words);
+}
+
+Object *Object::create(Tuple tuple, std::size_t most_words) {
+    const std::optional<std::size_t> words = copy_size(tuple, Literals::copy, most_words);
+    Object *object = words ? allocate(*words) : nullptr;
+    if (object == nullptr) return nullptr;
+    const Term root = copy_to_block(tuple, object->first_word(), object->holders_, Literals::copy);
     CLAUSE_ASSERT(root == object->tuple());
-    charge_work(*words);
+    charge_work(object->words_);
+    return object;
+}
+
+Object *Object::create(LongCopy &copy) {
+    const std::optional<std::size_t> words = copy.size();
+    Object *object = words ? allocate(*words) : nullptr;
+    if (object != nullptr) copy.begin(object->first_word(), object->holders_);
     return object;
 }
 

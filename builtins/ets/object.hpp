@@ -8,8 +8,10 @@ namespace clause::ets {
 
 class alignas(8) Object {
   public:
-    /// A copy of `tuple`; null if there is no memory.
-    static Object *create(Tuple tuple);
+    /// A copy of `tuple`; null if there is no memory, or it has more than `most_words`.
+    static Object *create(Tuple tuple, std::size_t most_words = kMostCopiedWords);
+    /// For a copy that has been measured, and is to be filled.
+    static Object *create(LongCopy &copy);
     void destroy();
     /// Destroys `first`, which may be null, and all that are linked after it.
     static void destroy_chain(Object *first);
@@ -31,6 +33,8 @@ class alignas(8) Object {
 
   private:
     explicit Object(std::size_t words) : words_(words) {}
+    static Object *allocate(std::size_t words);
+    Word *first_word() { return reinterpret_cast<Word *>(this + 1); }
 
     HolderList holders_;
     std::uint32_t words_;

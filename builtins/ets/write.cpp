@@ -12,7 +12,12 @@ namespace {
 
 struct Inserting final : TrapState {
     explicit Inserting(Batch unfinished) : batch(std::make_shared<Batch>(std::move(unfinished))) {}
+    void trace_roots(Collector &collector) override {
+        if (copy) copy->trace_roots(collector);
+    }
+
     std::shared_ptr<Batch> batch;
+    std::optional<LongCopy> copy;  ///< Of a large object.
 };
 
 Result go_on_copying(Process &process, Table &table, Term list);
@@ -26,12 +31,39 @@ Result await_batch(Process &process, Term identifier) {
                             : refuse_table(process, identifier, nullptr);
 }
 
+/// The object is in the batch already, which so frees it if the process ends.
+Result fill_large_object(Process &process, Term identifier, Term rest) {
+    std::optional<LongCopy> &copy = process.trap_state<Inserting>().copy;
+    if (!run_portion([&](std::int64_t &units) { return copy->fill(units); }))
+        return trap<fill_large_object>(process, identifier, rest);
+    copy.reset();
+    return trap<OnTable<go_on_copying, Access::write>::call>(process, identifier, rest);
+}
+
+Result measure_large_object(Process &process, Term identifier, Term rest) {
+    auto &state = process.trap_state<Inserting>();
+    if (!run_portion([&](std::int64_t &units) { return state.copy->measure(units); }))
+        return trap<measure_large_object>(process, identifier, rest);
+    Object *object = Object::create(*state.copy);
+    if (object == nullptr) return out_of_memory();
+    state.batch->add(*object);
+    return trap<fill_large_object>(process, identifier, rest);
+}
+
+/// Goes on with `rest` after an object that could not be copied at once.
+[[gnu::cold]] Result insert_large(Process &process, Table &table, Term object, Term rest, Batch batch) {
+    process.set_trap_state(new Inserting(std::move(batch)));
+    process.trap_state<Inserting>().copy.emplace(object);
+    return trap<measure_large_object>(process, share_resource(process.heap, table), rest);
+}
+
 /// The list is first copied, while the table is free for others.
 Result insert_list(Process &process, Table &table, Term list, Batch batch) {
     for (WorkBudget budget; list.is_cons(); list = list.tail()) {
         if (!table.can_hold(list.head())) return badarg();
-        Object *object = Object::create(Tuple(list.head()));
-        if (object == nullptr) return out_of_memory();
+        Object *object = Object::create(Tuple(list.head()), LongCopy::kMostWordsAtOnce);
+        if (object == nullptr)
+            return insert_large(process, table, list.head(), list.tail(), std::move(batch));
         batch.add(*object);
         if (!budget.spend(16 + object->block().size())) {
             process.set_trap_state(new Inserting(std::move(batch)));
@@ -57,8 +89,9 @@ Result insert(Process &process, Table &table, Store &store, Term objects) {
     if (kInsertion == Insertion::if_new && store.find(tuple[table.options.key_index]) != nullptr) {
         return "false"_atom;
     }
-    Object *object = Object::create(tuple);
-    return object != nullptr && store.insert(*object) ? "true"_atom : out_of_memory();
+    Object *object = Object::create(tuple, LongCopy::kMostWordsAtOnce);
+    if (object == nullptr) return insert_large(process, table, tuple, Term::nil(), Batch(kInsertion));
+    return store.insert(*object) ? "true"_atom : out_of_memory();
 }
 
 Result delete_key(Process & /*process*/, Table & /*table*/, Store &store, Term key) {

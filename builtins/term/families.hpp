@@ -11,6 +11,7 @@ BuiltinTable hash_builtins();
 BuiltinTable list_builtins();
 BuiltinTable map_builtins();
 BuiltinTable predicate_builtins();
+BuiltinTable relation_builtins();
 BuiltinTable term_inspection_builtins();
 BuiltinTable term_text_builtins();
 BuiltinTable tuple_builtins();

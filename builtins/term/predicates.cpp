@@ -1,4 +1,4 @@
-// Type tests, comparisons and boolean operators, as functions.
+// Type tests and boolean operators, as functions.
 #include "builtins/term/families.hpp"
 #include "core/builtin/builtin.hpp"
 #include "core/term/compare.hpp"
@@ -37,18 +37,6 @@ Result is_record_exactly(Term term, Atom first, Term second) {
     return Term::boolean(term.is_record() && Record(term).module() == first && Record(term).name() == second);
 }
 
-bool is_less(Term a, Term b) { return compare(a, b) < 0; }
-bool is_greater(Term a, Term b) { return compare(a, b) > 0; }
-
-template <bool (*kRelation)(Term, Term)>
-bool is_not(Term a, Term b) {
-    return !kRelation(a, b);
-}
-
-// Of two that compare equal, both give the first.
-Term min(Term a, Term b) { return is_less(b, a) ? b : a; }
-Term max(Term a, Term b) { return is_less(a, b) ? b : a; }
-
 Term cmp_term(Term a, Term b) {
     const int order = compare_exact(a, b);
     return Term::small(int(order > 0) - int(order < 0));
@@ -82,16 +70,6 @@ BuiltinTable predicate_builtins() {
         bif<is_record_exactly>("erlang", "is_record"),
         bif<passes<&Term::is_reference>>("erlang", "is_reference"),
         bif<passes<&Term::is_tuple>>("erlang", "is_tuple"),
-        bif<equal>("erlang", "=="),
-        bif<is_not<equal>>("erlang", "/="),
-        bif<exactly_equal>("erlang", "=:="),
-        bif<is_not<exactly_equal>>("erlang", "=/="),
-        bif<is_less>("erlang", "<"),
-        bif<is_not<is_less>>("erlang", ">="),
-        bif<is_greater>("erlang", ">"),
-        bif<is_not<is_greater>>("erlang", "=<"),
-        bif<min>("erlang", "min"),
-        bif<max>("erlang", "max"),
         bif<cmp_term>("erts_internal", "cmp_term"),
         bif<negation>("erlang", "not"),
         bif<both>("erlang", "and"),

@@ -5,8 +5,9 @@ namespace clause {
 
 BuiltinFamilies term_families() {
     static constexpr BuiltinTable (*kFamilies[])() = {
-        atom_builtins,      external_format_builtins, hash_builtins,      list_builtins,  map_builtins,
-        predicate_builtins, term_inspection_builtins, term_text_builtins, tuple_builtins,
+        atom_builtins,      external_format_builtins, hash_builtins,     list_builtins,
+        map_builtins,       predicate_builtins,       relation_builtins, term_inspection_builtins,
+        term_text_builtins, tuple_builtins,
     };
     return kFamilies;
 }

@@ -100,7 +100,8 @@ int compare_bits(BitSpan left, BitSpan right) {
     const std::uint64_t common = std::min(left.size, right.size);
     std::uint64_t done = 0;
     if (left.offset == 0 && right.offset == 0) {
-        if (const int order = std::memcmp(left.data, right.data, common / 8); order != 0) return order;
+        if (const int order = std::memcmp(left.data, right.data, common / 8); order != 0)
+            return order < 0 ? -1 : 1;
         done = common / 8 * 8;
     }
     for (; done < common; done += 64) {

@@ -70,7 +70,7 @@ enum class Opcode : std::uint8_t {
     test_type,    ///< s0, fail; variant: TypeTest
     test_header,  ///< s0, fail; number: the header; s1, if there, is what the first field must be
     test_fun,     ///< s0, fail; number: the arity
-    compare,      ///< s0, s1, fail; variant: Relation
+    compare,      ///< s0, s1, fail; variant: Relation. It may yield: see long_comparison.hpp.
 
     get_head,       ///< s0, destination
     get_tail,       ///< s0, destination
@@ -205,6 +205,16 @@ struct DecodedFunction {
 
     std::span<const Operand> sources(const Instruction &instruction) const {
         return std::span(operands).subspan(instruction.first_source, instruction.source_count);
+    }
+    /// Calls `visit` with each label that a test, a jump or a select may go to.
+    template <class Visit>
+    void for_each_jump(const Instruction &instruction, Visit visit) const {
+        if (instruction.fail != 0) visit(instruction.fail);
+        if (instruction.opcode == Opcode::jump) visit(instruction.target);
+        if (instruction.opcode != Opcode::select) return;
+        for (const Operand &operand : sources(instruction)) {
+            if (operand.kind == Operand::Kind::label) visit(Label(operand.value));
+        }
     }
 };
 

@@ -43,14 +43,7 @@ Label FlowGraph::fallthrough(Label label) const {
 
 template <class Visit>
 void FlowGraph::for_each_jump(Label label, Visit visit) const {
-    for (const Instruction &instruction : instructions(label)) {
-        if (instruction.fail != 0) visit(instruction.fail);
-        if (instruction.opcode == Opcode::jump) visit(instruction.target);
-        if (instruction.opcode != Opcode::select) continue;
-        for (const Operand &operand : function_.sources(instruction)) {
-            if (operand.kind == Operand::Kind::label) visit(Label(operand.value));
-        }
-    }
+    for (const Instruction &instruction : instructions(label)) function_.for_each_jump(instruction, visit);
 }
 
 template <class Visit>

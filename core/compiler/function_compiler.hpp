@@ -7,6 +7,7 @@
 
 #include <optional>
 
+#include "core/code/register_use.hpp"
 #include "core/compiler/flow_graph.hpp"
 #include "core/compiler/knowledge.hpp"
 #include "core/compiler/linkage.hpp"
@@ -125,6 +126,9 @@ class FunctionCompiler {
     wasm::Code &push_is_not_fun_header(const Operand &source, unsigned arity);
     void lower_equality(const Instruction &test, const Operand &left, const Operand &right);
     void lower_order(const Instruction &test, const Operand &left, const Operand &right);
+    bool may_take_long(const Operand &left, const Operand &right) const;
+    /// Calls `attempt` on the two terms on the stack and leaves its answer, unless that is kUndecided.
+    wasm::Code &call_pausable(const Instruction &test, int (*attempt)(Term, Term));
     wasm::Code &push_has_tag(const Operand &operand, std::uint32_t mask, std::uint32_t tag,
                              bool is_wanted = true);
     /// Branches to `otherwise` unless both are small integers. False if they are known to be.
@@ -182,6 +186,7 @@ class FunctionCompiler {
     };
     std::vector<Target> targets_;
     Knowledge known_;
+    SetsAtComparisons live_x_;  ///< Found when first needed.
     Scope restart_scope_;
     Scope return_scope_;
     /// The bytes by which a call from here moves the stack limit, for a large activation.

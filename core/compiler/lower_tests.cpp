@@ -1,7 +1,7 @@
 // Type tests and comparisons.
 #include "core/compiler/function_compiler.hpp"
 #include "core/interpreter/op.hpp"
-#include "core/term/compare.hpp"
+#include "core/term/pausable_compare.hpp"
 
 namespace clause {
 
@@ -159,6 +159,24 @@ bool FunctionCompiler::require_smalls(const Operand &left, const Operand &right,
     return checks_left || checks_right;
 }
 
+/// A constant bounds the work by its own size.
+bool FunctionCompiler::may_take_long(const Operand &left, const Operand &right) const {
+    return left.is_register() && right.is_register() &&
+           (type(left).bits & type(right).bits & (kCons | kFun | kMap | kTuple | kRecord)) != 0;
+}
+
+Code &FunctionCompiler::call_pausable(const Instruction &test, int (*attempt)(Term, Term)) {
+    if (live_x_.empty()) live_x_ = live_x_registers(decoded_);
+    const RegisterSet &live = live_x_[index_of(test)];
+    call_runtime(attempt).tee(address_temporary()).i32(kUndecided, i32_eq).if_(Hint::unlikely);
+    for (std::size_t index = 0; index < kXRegisters; ++index) {
+        if (live[index]) spill(index, index + 1);
+    }
+    code_.get(kStack);
+    push(Link::op, test);
+    return call_runtime(runtime_calls::leave_comparison).op(return_).end().get(address_temporary());
+}
+
 void FunctionCompiler::lower_equality(const Instruction &test, const Operand &left, const Operand &right) {
     const auto relation = Relation(test.variant);
     const bool wants_equal = relation == Relation::equal || relation == Relation::exactly_equal;
@@ -190,8 +208,11 @@ void FunctionCompiler::lower_equality(const Instruction &test, const Operand &le
     conclude_if(false);
     push(left);
     push(right);
-    call_runtime(is_exact ? compare_detail::exactly_equal_objects : compare_detail::equal_terms);
-    if (wants_equal) code_.op(i32_eqz);
+    const bool tells_difference = may_take_long(left, right);
+    tells_difference
+        ? call_pausable(test, is_exact ? try_exact_equality : try_equality)
+        : call_runtime(is_exact ? compare_detail::exactly_equal_objects : compare_detail::equal_terms);
+    if (wants_equal != tells_difference) code_.op(i32_eqz);
     jump_if(test.fail, hint_for(test.fail));
     code_.end();
 }
@@ -222,7 +243,9 @@ void FunctionCompiler::lower_order(const Instruction &test, const Operand &left,
     if (may_be_other) {
         push(left);
         push(right);
-        call_runtime(compare_detail::compare_terms).i32(0, fails_if_less ? i32_lt_s : i32_ge_s);
+        may_take_long(left, right) ? call_pausable(test, try_order)
+                                   : call_runtime(compare_detail::compare_terms);
+        code_.i32(0, fails_if_less ? i32_lt_s : i32_ge_s);
         jump_if(test.fail, hint);
     }
     code_.end();

@@ -7,13 +7,14 @@
 #include "core/image/precompiled.hpp"
 #include "core/interpreter/function_code.hpp"
 #include "core/interpreter/helpers.hpp"
+#include "core/interpreter/long_comparison.hpp"
 #include "core/interpreter/machine.hpp"
 #include "core/interpreter/operators.hpp"
 #include "core/interpreter/transfer.hpp"
 #include "core/map/map.hpp"
 #include "core/number/arithmetic.hpp"
 #include "core/process/receive.hpp"
-#include "core/term/compare.hpp"
+#include "core/term/pausable_compare.hpp"
 
 namespace clause {
 namespace {
@@ -68,6 +69,10 @@ Term fail_call(Term *stack, Result failure, const Op *site, const BuiltinEntry *
     return go_on_at(Transfer::fail(context_at(stack), failure, {site, blamed, machine.x}, return_to));
 }
 
+Term leave_comparison(Term *stack, const Op *site) {
+    return go_on_at(pause_comparison(context_at(stack), site));
+}
+
 bool pause_at_entry(Term *stack, const Function *function) {
     machine.next = function->entry.load();
     Context &context = context_at(stack);
@@ -119,6 +124,10 @@ const AnyFunction kRuntimeFunctions[] = {
     reinterpret_cast<AnyFunction>(compare_detail::exactly_equal_objects),
     reinterpret_cast<AnyFunction>(compare_detail::equal_terms),
     reinterpret_cast<AnyFunction>(compare_detail::compare_terms),
+    reinterpret_cast<AnyFunction>(try_exact_equality),
+    reinterpret_cast<AnyFunction>(try_equality),
+    reinterpret_cast<AnyFunction>(try_order),
+    reinterpret_cast<AnyFunction>(runtime_calls::leave_comparison),
     reinterpret_cast<AnyFunction>(add),
     reinterpret_cast<AnyFunction>(subtract),
     reinterpret_cast<AnyFunction>(multiply),

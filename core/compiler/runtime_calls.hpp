@@ -33,6 +33,9 @@ Term leave(Term *stack, const Op *pc);
 /// After a builtin, or the helper of a dynamic call, has failed. `return_to` is null for a tail call.
 Term fail_call(Term *stack, Result failure, const Op *site, const BuiltinEntry *blamed, const Op *return_to);
 
+/// After the comparison at `site` has given kUndecided; its live X registers are in the machine.
+Term leave_comparison(Term *stack, const Op *site);
+
 /// The safepoints at entry and return; the live X registers are in the machine. False if the caller
 /// must unwind.
 bool pause_at_entry(Term *stack, const Function *function);

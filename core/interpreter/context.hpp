@@ -67,6 +67,7 @@ class Context : public RootSet {
 
     /// Takes ownership. The state is deleted when the builtin ends or the process dies.
     void set_trap_state(TrapState *state);
+    bool has_trap_state() const { return trap_state_ != nullptr; }
     template <class State>
     State &trap_state() const {
         return *static_cast<State *>(trap_state_);

@@ -55,7 +55,7 @@ class Emitter {
         }
         const std::uint32_t entry = offset_of(decoded_.entry);
         code_.units.shrink_to_fit();
-        if (code_.has_enter_op) code_.offsets = std::move(offsets_);
+        code_.offsets = std::move(offsets_);
         return entry;
     }
 

@@ -36,6 +36,7 @@ void prepare(Function &function) {
     code->has_enter_op = may_be_compiled || precompiled != nullptr;
     code->has_resume_ops = may_be_compiled || (precompiled != nullptr && precompiled->resume != 0);
     const std::uint32_t entry = emit_ops(decoded, *code);
+    if (!code->has_enter_op) code->offsets = std::vector<std::uint32_t>();
     functions_by_address().emplace(code->units.data(), &function);
     code->former = std::exchange(function.decoded, code);
     if (precompiled != nullptr) link_precompiled(*precompiled, decoded);
@@ -67,6 +68,20 @@ const Function *function_containing(const void *address) {
     const FunctionCode *code =
         start == function->decoded->units.data() ? function->decoded : function->decoded->former;
     return address < std::to_address(code->units.end()) ? function : nullptr;
+}
+
+DecodedComparison decode_comparison(const Op *op) {
+    Function &function = *function_containing(op)->target;
+    const FunctionCode &code = function.builtin == nullptr ? *function.decoded : *function.decoded->former;
+    DecodedComparison found{decode(function), 0};
+    FunctionCode twin;
+    twin.has_enter_op = code.has_enter_op;
+    twin.has_resume_ops = code.has_resume_ops;
+    emit_ops(found.function, twin);
+    while (found.function.instructions[found.index].opcode != Opcode::compare ||
+           code.op_at(twin.offsets[found.index]) != op)
+        ++found.index;
+    return found;
 }
 
 std::uint32_t location_at(const Function &function, const void *address) {

@@ -56,6 +56,13 @@ std::uint32_t emit_ops(DecodedFunction &decoded, FunctionCode &code);
 /// The function that `address` is in; null for the interpreter's own ops, and for code that has been purged.
 const Function *function_containing(const void *address);
 
+struct DecodedComparison {
+    DecodedFunction function;
+    std::size_t index;  ///< Of the instruction.
+};
+/// Decodes anew the function that has the comparison `op`.
+DecodedComparison decode_comparison(const Op *op);
+
 /// An index into the module's locations.
 std::uint32_t location_at(const Function &function, const void *address);
 

@@ -4,11 +4,12 @@
 #include <algorithm>
 
 #include "core/interpreter/helpers.hpp"
+#include "core/interpreter/long_comparison.hpp"
 #include "core/interpreter/op.hpp"
 #include "core/map/map.hpp"
 #include "core/memory/copy.hpp"
 #include "core/term/bitstring.hpp"
-#include "core/term/compare.hpp"
+#include "core/term/pausable_compare.hpp"
 
 namespace clause::ops {
 
@@ -155,17 +156,27 @@ struct Compare : Op {
         const Term a = left(r);
         const Term b = right(r);
         if constexpr (kRelation >= Relation::exactly_equal) {
-            return pass_if(this, exactly_equal(a, b) == (kRelation == Relation::exactly_equal));
+            if (a == b || !a.is_pointer() || !b.is_pointer()) return pass_if(this, holds(int(a != b)));
+            return conclude(r, try_exact_equality(a, b));
+        } else if (compare_detail::both_small(a, b)) [[likely]] {
+            return pass_if(this, holds(kRelation >= Relation::equal
+                                           ? int(a != b)
+                                           : -int(std::int64_t(a.word()) < std::int64_t(b.word()))));
         } else if constexpr (kRelation >= Relation::equal) {
-            return pass_if(this, equal(a, b) == (kRelation == Relation::equal));
+            return conclude(r, try_equality(a, b));
         } else {
-            if (compare_detail::both_small(a, b)) [[likely]] {
-                return pass_if(
-                    this, (std::int64_t(a.word()) < std::int64_t(b.word())) == (kRelation == Relation::less));
-            }
             if (kIsWasm && a.is_float()) hint = kSawFloat;
-            return pass_if(this, (compare_detail::compare_terms(a, b) < 0) == (kRelation == Relation::less));
+            return conclude(r, try_order(a, b));
         }
+    }
+    CLAUSE_INLINE const Op *conclude(Registers &r, int order) const {
+        if (order == kUndecided) [[unlikely]]
+            return r.transfer(pause_comparison, this);
+        return pass_if(this, holds(order));
+    }
+    CLAUSE_INLINE static bool holds(int order) {
+        if (kRelation < Relation::equal) return (order < 0) == (kRelation == Relation::less);
+        return (order == 0) == (kRelation == Relation::equal || kRelation == Relation::exactly_equal);
     }
 };
 

@@ -4,16 +4,13 @@
 #include <utility>
 
 #include "core/memory/allocator.hpp"
+#include "core/memory/collector.hpp"
 #include "core/memory/heap.hpp"
 #include "core/memory/literal_area.hpp"
-#include "core/support/work_stack.hpp"
 #include "core/term/bitstring.hpp"
 
 namespace clause {
 namespace {
-
-/// Copies lose sharing, so a small term can ask for any size; counting stops here.
-constexpr std::size_t kMostWords = std::size_t{1} << (kIsWasm ? 28 : 31);
 
 CLAUSE_INLINE bool needs_copy(Term term, Literals literals) {
     if (!term.is_pointer()) return false;
@@ -57,15 +54,13 @@ CLAUSE_INLINE Term copy_shallow(Term term, Word *&top) {
     return Term::boxed_at(copy);
 }
 
-}  // namespace
-
-std::optional<std::size_t> copy_size(Term term, Literals literals) {
-    if (!needs_copy(term, literals)) return 0;
-    WorkStack<Term> pending;
+/// Counts `term` and then those in `pending`, but stops once it is past `most`.
+CLAUSE_INLINE std::size_t count_words(Term term, WorkStack<Term> &pending, Literals literals,
+                                      std::size_t most) {
     const auto visit = [&](Term field) {
         if (needs_copy(field, literals)) pending.push(field);
     };
-    for (std::size_t words = 0; words <= kMostWords; term = pending.pop()) {
+    for (std::size_t words = 0;; term = pending.pop()) {
         if (term.is_cons()) {
             words += 2;
             visit(term.tail());
@@ -81,29 +76,75 @@ std::optional<std::size_t> copy_size(Term term, Literals literals) {
             words += Slice::kWords;
             visit(slice.owner);
         }
-        if (pending.empty()) return words;
+        if (pending.empty() || words > most) return words;
     }
-    return std::nullopt;
+}
+
+/// Moves past the word at `next` in a block, or past the object there if that has raw words. Gives the slot
+/// of the term that it has passed, if any.
+CLAUSE_INLINE Word *pass_slot(Word *&next, auto on_holder) {
+    Word *slot = next++;
+    if (!Header::is_header(*slot)) return slot;
+    const Header header(*slot);
+    if (header.kind() < Kind::slice) return nullptr;
+    next += header.size();
+    if (is_holder(header.kind())) on_holder(slot);
+    return header.kind() == Kind::slice ? slot + 1 : nullptr;
+}
+
+CLAUSE_INLINE void copy_next(Word *&next, Word *&top, HolderList &holders, Literals literals) {
+    Word *slot = pass_slot(next, [&](Word *holder) { share_holder(holder, holders); });
+    if (slot != nullptr && needs_copy(Term::from_word(*slot), literals))
+        *slot = copy_shallow(Term::from_word(*slot), top).word();
+}
+
+}  // namespace
+
+std::optional<std::size_t> copy_size(Term term, Literals literals, std::size_t most) {
+    if (!needs_copy(term, literals)) return 0;
+    WorkStack<Term> pending;
+    const std::size_t words = count_words(term, pending, literals, most);
+    return words <= most ? std::optional(words) : std::nullopt;
 }
 
 Term copy_to_block(Term term, Word *block, HolderList &holders, Literals literals) {
     if (!needs_copy(term, literals)) return term;
     Word *top = block;
     const Term root = copy_shallow(term, top);
-    for (Word *next = block; next != top;) {
-        Word *slot = next++;
-        if (Header::is_header(*slot)) {
-            const Header header(*slot);
-            if (header.kind() < Kind::slice) continue;
-            next += header.size();
-            if (is_holder(header.kind())) share_holder(slot, holders);
-            if (header.kind() != Kind::slice) continue;
-            ++slot;
-        }
-        const Term field = Term::from_word(*slot);
-        if (needs_copy(field, literals)) *slot = copy_shallow(field, top).word();
-    }
+    for (Word *next = block; next != top;) copy_next(next, top, holders, literals);
     return root;
+}
+
+bool LongCopy::measure(std::int64_t &units) {
+    const std::size_t words = count_words(uncounted_.pop(), uncounted_, Literals::copy, units);
+    units -= std::int64_t(words);
+    words_ += words;
+    return uncounted_.empty() || words_ > kMostCopiedWords;
+}
+
+std::optional<std::size_t> LongCopy::size() const {
+    return words_ <= kMostCopiedWords ? std::optional(words_) : std::nullopt;
+}
+
+Term LongCopy::begin(Word *block, HolderList &holders) {
+    next_ = top_ = block;
+    holders_ = &holders;
+    return copy_shallow(term_, top_);
+}
+
+bool LongCopy::fill(std::int64_t &units) {
+    for (; next_ != top_ && units > 0; --units) copy_next(next_, top_, *holders_, Literals::copy);
+    return next_ == top_;
+}
+
+/// The original also keeps alive the shared objects that the copy has yet to retain.
+void LongCopy::trace_roots(Collector &collector) {
+    collector.trace(term_);
+    collector.trace({uncounted_.data(), uncounted_.size()});
+    for (Word *next = next_; next != top_;) {
+        if (Word *slot = pass_slot(next, [](Word * /*holder*/) {}))
+            collector.trace(*reinterpret_cast<Term *>(slot));
+    }
 }
 
 Term copy_to_heap(Heap &heap, Term term, Literals literals) {

@@ -6,9 +6,11 @@
 #include <span>
 
 #include "core/memory/shared_object.hpp"
+#include "core/support/work_stack.hpp"
 
 namespace clause {
 
+class Collector;
 class Heap;
 
 /// `count` is not zero. Most objects are a few words, for which this beats memcpy, above all in wasm,
@@ -34,8 +36,11 @@ enum class Literals : std::uint8_t {
     copy,   ///< For everything else.
 };
 
-/// The words that copy_to_block needs; empty if no memory could hold them.
-std::optional<std::size_t> copy_size(Term term, Literals literals);
+/// Copies lose sharing, so a small term can ask for any size. No memory could hold more than this.
+inline constexpr std::size_t kMostCopiedWords = std::size_t{1} << (kIsWasm ? 28 : 31);
+
+/// The words that copy_to_block needs; empty if they are more than `most`.
+std::optional<std::size_t> copy_size(Term term, Literals literals, std::size_t most = kMostCopiedWords);
 
 /// `block` has copy_size words. Each shared object in the copy is retained and added to `holders`.
 Term copy_to_block(Term term, Word *block, HolderList &holders, Literals literals);
@@ -45,6 +50,33 @@ Term copy_to_heap(Heap &heap, Term term, Literals literals = Literals::share);
 
 /// Copies all of `block`, into which `root` points, faster than copy_to_heap. None if memory ran out.
 Term clone_block(Heap &heap, Term root, std::span<const Word> block);
+
+/// copy_size and copy_to_block with Literals::copy, in portions between which the original may move.
+class LongCopy {
+  public:
+    /// A larger term needs this class.
+    static constexpr std::size_t kMostWordsAtOnce = 1 << 17;
+
+    /// `term` is a pointer.
+    explicit LongCopy(Term term) : term_(term) { uncounted_.push(term); }
+
+    /// Both work until they are done, which makes them true, or `units` are spent.
+    bool measure(std::int64_t &units);
+    bool fill(std::int64_t &units);
+    /// Once it is measured; empty as for copy_size.
+    std::optional<std::size_t> size() const;
+    /// Between the two. It gives the copy, which is not whole until it has been filled.
+    Term begin(Word *block, HolderList &holders);
+    void trace_roots(Collector &collector);
+
+  private:
+    Term term_;
+    WorkStack<Term> uncounted_;
+    std::size_t words_ = 0;
+    Word *next_ = nullptr;  ///< From here to `top_`, fields still point into the original.
+    Word *top_ = nullptr;
+    HolderList *holders_ = nullptr;
+};
 
 /// A term that belongs to no heap.
 class StoredTerm {

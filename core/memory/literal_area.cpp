@@ -71,8 +71,7 @@ void *allocate_block(std::size_t bytes) {
 
 }  // namespace
 
-LiteralArea *LiteralArea::create(Term term) {
-    const std::optional<std::size_t> words = copy_size(term, Literals::copy);
+LiteralArea *LiteralArea::allocate(std::optional<std::size_t> words) {
     if (!words) return nullptr;
     Word *block = nullptr;
     if (*words != 0) {
@@ -80,8 +79,19 @@ LiteralArea *LiteralArea::create(Term term) {
         block = static_cast<Word *>(allocate_block(rounded_bytes(*words)));
         if (block == nullptr) return nullptr;
     }
-    auto *area = new LiteralArea({block, *words});
-    area->term_ = copy_to_block(term, block, area->holders_, Literals::copy);
+    return new LiteralArea({block, *words});
+}
+
+LiteralArea *LiteralArea::create(Term term) {
+    LiteralArea *area = allocate(copy_size(term, Literals::copy));
+    if (area != nullptr)
+        area->term_ = copy_to_block(term, area->block_.data(), area->holders_, Literals::copy);
+    return area;
+}
+
+LiteralArea *LiteralArea::create(LongCopy &copy) {
+    LiteralArea *area = allocate(copy.size());
+    if (area != nullptr) area->term_ = copy.begin(area->block_.data(), area->holders_);
     return area;
 }
 

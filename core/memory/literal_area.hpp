@@ -3,11 +3,14 @@
 // been collected with the area given as `condemned` (see collector.hpp).
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "core/memory/shared_object.hpp"
 
 namespace clause {
+
+class LongCopy;
 
 class LiteralArea {
   public:
@@ -17,6 +20,8 @@ class LiteralArea {
 
     /// Copies `term`; null if there is no memory.
     static LiteralArea *create(Term term);
+    /// For a copy that has been measured, and is to be filled.
+    static LiteralArea *create(LongCopy &copy);
     LiteralArea(const LiteralArea &) = delete;
     LiteralArea &operator=(const LiteralArea &) = delete;
     ~LiteralArea();
@@ -29,6 +34,8 @@ class LiteralArea {
 
   private:
     explicit LiteralArea(std::span<Word> block) : block_(block) {}
+
+    static LiteralArea *allocate(std::optional<std::size_t> words);
 
     std::span<Word> block_;
     HolderList holders_;

@@ -56,9 +56,10 @@ void Dictionary::clear() {
 }
 
 Term Dictionary::to_list(Heap &heap) const {
-    ListBuilder pairs(heap);
-    for_each([&](Term key, Term value) { pairs.add(heap.tuple(key, value)); });
-    return pairs.finish();
+    Term pairs = Term::nil();
+    for_each_backwards(0, capacity_,
+                       [&](Term key, Term value) { pairs = heap.cons(heap.tuple(key, value), pairs); });
+    return pairs;
 }
 
 bool Dictionary::rebuild() {

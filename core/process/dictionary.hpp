@@ -23,10 +23,12 @@ class Dictionary {
     Term erase(Term key);
     void clear();
 
-    /// Calls `action(key, value)`.
+    std::size_t slot_count() const { return capacity_; }
+    /// Calls `action(key, value)` for the entries in the slots before `end`, from the last back to `first`.
     template <class Action>
-    void for_each(Action action) const {
-        for (const Slot &slot : slots()) {
+    void for_each_backwards(std::size_t first, std::size_t end, Action action) const {
+        while (end != first) {
+            const Slot &slot = slots_[--end];
             if (!slot.value.is_none()) action(slot.key, slot.value);
         }
     }

@@ -8,8 +8,8 @@
 #include "core/code/function.hpp"
 #include "core/map/map.hpp"
 #include "core/number/arithmetic.hpp"
-#include "core/support/work_stack.hpp"
 #include "core/term/identity.hpp"
+#include "core/term/pair_walk.hpp"
 
 namespace clause {
 namespace {
@@ -92,36 +92,22 @@ int compare_callables(const Callable &a, const Callable &b) {
     return compare_values(key(a), key(b));
 }
 
-/// Terms that lie side by side, and are yet to be compared pairwise.
-struct Run {
-    const Term *a;
-    const Term *b;
-    std::uint32_t count;
-    bool exact;
-};
-
-struct Pair {
-    Term a;
-    Term b;
-    bool exact;
-};
-
-/// Compares all but the terms inside `a` and `b`, which it leaves in `inner`.
-int compare_surfaces(Term a, Term b, Run &inner) {
+/// Compares all but the terms inside the two, which it enters. Hash maps are not entered.
+int compare_surfaces(PairWalk &walk, Pair pair) {
+    const auto [a, b, exact] = pair;
     const Rank rank = rank_of(a);
     if (const Rank other = rank_of(b); rank != other) {
-        const bool by_value = !inner.exact && rank <= Rank::floating && other <= Rank::floating;
+        const bool by_value = !exact && rank <= Rank::floating && other <= Rank::floating;
         return by_value ? compare_numbers(a, b) : compare_values(rank, other);
     }
     const auto enter = [&](std::size_t first) {
-        inner = {a.fields() + first, b.fields() + first, std::uint32_t(a.header().size() - first),
-                 inner.exact};
+        walk.enter_fields(a, b, first, a.header().size() - first, exact);
     };
     switch (rank) {
         case Rank::integer:
             return compare_numbers(a, b);
         case Rank::floating:
-            return compare_floats(a.float_value(), b.float_value(), inner.exact);
+            return compare_floats(a.float_value(), b.float_value(), exact);
         case Rank::atom:
             return compare_atoms(Atom(a), Atom(b));
         case Rank::reference:
@@ -139,12 +125,13 @@ int compare_surfaces(Term a, Term b, Run &inner) {
             enter(0);
             return 0;
         case Rank::map:
-            if (Map(a).is_flat()) enter(1);
+            if (Map(a).is_flat()) {
+                enter(1);
+                walk.enter_fields(a, b, 0, 1, true);
+            }
             return compare_values(Map(a).size(), Map(b).size());
         case Rank::nil:
-            return 0;
         case Rank::list:
-            inner = {a.cell(), b.cell(), 2, inner.exact};
             return 0;
         case Rank::bitstring:
             return compare_bits(Bitstring(a).bits(), Bitstring(b).bits());
@@ -152,39 +139,22 @@ int compare_surfaces(Term a, Term b, Run &inner) {
     __builtin_unreachable();
 }
 
-/// The order of `pair`, unless that rests on two unequal hash maps of one size: then `pair` becomes those.
-std::optional<int> walk(Pair &pair) {
-    WorkStack<Run> pending;
-    Run run{&pair.a, &pair.b, 1, pair.exact};
-    for (;;) {
-        while (run.count == 0) {
-            if (pending.empty()) return 0;
-            run = pending.pop();
-        }
-        const Term a = *run.a++;
-        const Term b = *run.b++;
-        --run.count;
-        if (a == b) continue;
-        if (compare_detail::both_small(a, b)) return compare_detail::compare_smalls(a, b);
+constexpr int kUnequalHashMaps = INT_MAX;
 
-        Run inner{nullptr, nullptr, 0, run.exact};
-        if (a.is_cons() && b.is_cons()) {
-            inner = {a.cell(), b.cell(), 2, run.exact};
-        } else if (a.is_tuple() && Tuple::has_arity(b, Tuple(a).arity())) {
-            inner = {a.fields(), b.fields(), std::uint32_t(Tuple(a).arity()), run.exact};
-        } else if (const int order = compare_surfaces(a, b, inner)) {
-            return order;
-        } else if (a.is(Kind::hash_map) && !(run.exact ? exactly_equal(a, b) : equal(a, b))) {
-            pair = {a, b, run.exact};
-            return std::nullopt;
-        } else if (a.is(Kind::flat_map)) {
-            pending.push(run);
-            run = inner;
-            inner = {a.fields(), b.fields(), 1, true};
+/// The order, unless that rests on two unequal hash maps of one size: then `walk.pair` becomes those.
+int order_but_for_hash_maps(PairWalk &walk, std::int64_t &units) {
+    return walk.run(units, [&walk](Pair pair) {
+        const auto [a, b, exact] = pair;
+        if (compare_detail::both_small(a, b)) return compare_detail::compare_smalls(a, b);
+        if (a.is_tuple() && Tuple::has_arity(b, Tuple(a).arity())) {
+            walk.enter_fields(a, b, 0, Tuple(a).arity(), exact);
+            return 0;
         }
-        if (run.count != 0) pending.push(run);
-        run = inner;
-    }
+        const int order = compare_surfaces(walk, pair);
+        if (order != 0 || !a.is(Kind::hash_map) || (exact ? exactly_equal(a, b) : equal(a, b))) return order;
+        walk.pair = pair;
+        return kUnequalHashMaps;
+    });
 }
 
 /// Orders hash maps as if their keys were sorted: by the least key that only one of them has, or else by the
@@ -195,13 +165,14 @@ class HashMapOrder {
     int decide(Pair maps) {
         open_contest(maps);
         for (;;) {
-            Pair pair = next_pair();
-            const std::optional<int> order = walk(pair);
-            if (!order) {
-                open_contest(pair);
+            PairWalk walk(next_pair());
+            std::int64_t unlimited = INT64_MAX;
+            const int order = order_but_for_hash_maps(walk, unlimited);
+            if (order == kUnequalHashMaps) {
+                open_contest(walk.pair);
             } else if (contests_.empty()) {
-                return *order;
-            } else if (const Difference challenger = differences_.pop(); *order < 0) {
+                return order;
+            } else if (const Difference challenger = differences_.pop(); order < 0) {
                 differences_.top() = challenger;
             }
         }
@@ -250,15 +221,16 @@ class HashMapOrder {
 
 [[gnu::noinline]] int compare_hash_maps(Pair maps) { return HashMapOrder().decide(maps); }
 
-[[gnu::noinline]] int compare_deeply(Term a, Term b, bool exact) {
-    Pair pair{a, b, exact};
-    const std::optional<int> order = walk(pair);
-    return order ? *order : compare_hash_maps(pair);
+int find_order(PairWalk &walk, std::int64_t &units) {
+    const int order = order_but_for_hash_maps(walk, units);
+    return order == kUnequalHashMaps ? compare_hash_maps(walk.pair) : order;
 }
 
 /// What is sorted is mostly atoms, floats, binaries and tuples of those, and is decided without a stack.
+template <Pace kPace>
 int compare_pair(Term a, Term b, bool exact) {
-    if (a.is_tuple() && Tuple::has_arity(b, Tuple(a).arity())) {
+    constexpr std::size_t kMostScanned = 64;
+    if (a.is_tuple() && Tuple::has_arity(b, Tuple(a).arity()) && Tuple(a).arity() <= kMostScanned) {
         const std::size_t arity = Tuple(a).arity();
         std::size_t index = 0;
         while (index < arity && a.fields()[index] == b.fields()[index]) ++index;
@@ -274,13 +246,15 @@ int compare_pair(Term a, Term b, bool exact) {
     } else if (a.is_bitstring() && b.is_bitstring()) {
         return compare_bits(Bitstring(a).bits(), Bitstring(b).bits());
     }
-    return compare_deeply(a, b, exact);
+    return compare_by<kPace>(find_order, {a, b, exact});
 }
 
 }  // namespace
 
-int compare_detail::compare_terms(Term a, Term b) { return compare_pair(a, b, false); }
+int compare_detail::compare_terms(Term a, Term b) { return compare_pair<Pace::at_once>(a, b, false); }
 
-int compare_detail::compare_terms_exactly(Term a, Term b) { return compare_pair(a, b, true); }
+int compare_detail::compare_terms_exactly(Term a, Term b) { return compare_pair<Pace::at_once>(a, b, true); }
+
+int try_order(Term a, Term b) { return compare_pair<Pace::in_portions>(a, b, false); }
 
 }  // namespace clause

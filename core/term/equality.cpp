@@ -1,23 +1,12 @@
 // =:= and ==. Maps with the same keys have the same shape, so they are compared word by word like tuples.
-#include <algorithm>
-
 #include "core/bits/match.hpp"
 #include "core/map/hash_node.hpp"
 #include "core/number/arithmetic.hpp"
-#include "core/support/target.hpp"
-#include "core/support/work_stack.hpp"
-#include "core/term/compare.hpp"
 #include "core/term/identity.hpp"
+#include "core/term/pair_walk.hpp"
 
 namespace clause {
 namespace {
-
-/// Terms that lie side by side, and are yet to be compared pairwise.
-struct Run {
-    const Term *a;
-    const Term *b;
-    std::size_t count;
-};
 
 /// For two boxed objects, of which `a` holds no terms.
 bool leaves_equal(Term a, Term b) {
@@ -30,80 +19,75 @@ bool leaves_equal(Term a, Term b) {
 
 bool holds_terms(Term boxed) { return boxed.header().kind() <= Kind::fun; }
 
-/// Under ==, the keys of maps must still match exactly. Leaves in `fields` or `pending` what else must be
-/// equal.
-bool take_out_keys(Term a, Term b, Run &fields, WorkStack<Run> &pending) {
+/// Under ==, the keys of maps must still match exactly. The bitmaps of a node are compared before its
+/// entries.
+void enter_map(PairWalk &walk, Term a, Term b) {
+    std::size_t size = a.header().size();
     if (a.is(Kind::flat_map)) {
-        fields = {fields.a + 1, fields.b + 1, fields.count - 1};
-        return exactly_equal(FlatMap(a).keys(), FlatMap(b).keys());
+        walk.enter_fields(a, b, 1, size - 1, false);
+        return walk.enter_fields(a, b, 0, 1, true);
     }
-    if (!a.is_between(Kind::hash_map, Kind::hash_node)) return true;
-    if (HashNode::of(a).bitmaps() != HashNode::of(b).bitmaps()) return false;
-    const std::span<Term> left = HashNode::of(a).entries();
-    const std::span<Term> right = HashNode::of(b).entries();
-    fields.count -= left.size();
-    for (std::size_t key = 0; key < left.size(); key += 2) {
-        if (!exactly_equal(left[key], right[key])) return false;
-        pending.push({&left[key + 1], &right[key + 1], 1});
-    }
-    return true;
+    for (std::size_t words = HashNode::of(a).entries().size(); words != 0; --words)
+        walk.enter_fields(a, b, --size, 1, words % 2 == 1);
+    walk.enter_fields(a, b, 0, size, false);
 }
 
-enum class Numbers : std::uint8_t { exact, by_value };
+int find_difference(PairWalk &walk, std::int64_t &units) {
+    return walk.run(units, [&walk](Pair pair) {
+        const auto [a, b, exact] = pair;
+        if (!exact && a.is_number()) return int(!b.is_number() || compare_numbers(a, b) != 0);
+        if (!a.is_boxed() || !b.is_boxed()) return 1;
+        if (!holds_terms(a)) return int(!leaves_equal(a, b));
+        if (*a.object() != *b.object()) return 1;
+        !exact &&a.is_between(Kind::flat_map, Kind::hash_node)
+            ? enter_map(walk, a, b)
+            : walk.enter_fields(a, b, 0, a.header().size(), exact);
+        return 0;
+    });
+}
 
-template <Numbers kNumbers>
-[[gnu::noinline]] bool all_equal(Run run) {
-    WorkStack<Run> pending;
-    for (;;) {
-        while (run.count == 0) {
-            if (pending.empty()) return true;
-            run = pending.pop();
+/// Most terms that are compared are short, or differ in an immediate, and need no walk.
+template <Pace kPace>
+CLAUSE_INLINE int exact_difference(Term a, Term b) {
+    constexpr std::size_t kMostScanned = 64;
+    if (a.is_cons() || b.is_cons()) {
+        Term left = a;
+        Term right = b;
+        for (std::size_t cell = 0; cell < kMostScanned; ++cell, left = left.tail(), right = right.tail()) {
+            if (left == right) return 0;
+            if (!left.is_pointer() || !right.is_pointer()) return 1;
+            if (!left.is_cons() || !right.is_cons()) break;
+            if (left.head() == right.head()) continue;
+            if (!left.head().is_pointer() || !right.head().is_pointer()) return 1;
+            break;
         }
-        const Term a = *run.a++;
-        const Term b = *run.b++;
-        --run.count;
-        if (a == b) continue;
-
-        Run inner{};
-        if (a.is_cons() && b.is_cons()) {
-            inner = {a.cell(), b.cell(), 2};
-        } else if (kNumbers == Numbers::by_value && a.is_number()) {
-            if (!b.is_number() || compare_numbers(a, b) != 0) return false;
-            continue;
-        } else if (!a.is_boxed() || !b.is_boxed()) {
-            return false;
-        } else if (holds_terms(a)) {
-            if (*a.object() != *b.object()) return false;
-            inner = {a.fields(), b.fields(), a.header().size()};
-            if (kNumbers == Numbers::by_value && !take_out_keys(a, b, inner, pending)) return false;
-        } else {
-            if (!leaves_equal(a, b)) return false;
-            continue;
-        }
-        if (run.count != 0) pending.push(run);
-        run = inner;
+        return compare_by<kPace>(find_difference, {left, right, true});
     }
+    if (!holds_terms(a)) return int(!leaves_equal(a, b));
+    if (*a.object() != *b.object()) return 1;
+    const std::size_t size = a.header().size();
+    std::size_t index = 0;
+    while (index < std::min(size, kMostScanned) && a.fields()[index] == b.fields()[index]) ++index;
+    if (index == size) return 0;
+    if (index < kMostScanned && !(a.fields()[index].is_pointer() && b.fields()[index].is_pointer())) return 1;
+    return compare_by<kPace>(find_difference, {a, b, true});
+}
+
+template <Pace kPace>
+CLAUSE_INLINE int difference(Term a, Term b) {
+    if (a.is_number()) return int(!b.is_number() || compare_numbers(a, b) != 0);
+    if (!a.is_pointer() || !b.is_pointer()) return int(a != b);
+    return compare_by<kPace>(find_difference, {a, b, false});
 }
 
 }  // namespace
 
 bool compare_detail::exactly_equal_objects(Term a, Term b) {
-    if (a.is_cons() || b.is_cons()) {
-        return a.is_cons() && b.is_cons() && all_equal<Numbers::exact>({a.cell(), b.cell(), 2});
-    }
-    if (!holds_terms(a)) return leaves_equal(a, b);
-    if (*a.object() != *b.object()) return false;
-    // Most unequal tuples differ in an immediate, which needs no walk.
-    for (Run rest{a.fields(), b.fields(), a.header().size()}; rest.count != 0;
-         --rest.count, ++rest.a, ++rest.b) {
-        if (*rest.a == *rest.b) continue;
-        return rest.a->is_pointer() && rest.b->is_pointer() && all_equal<Numbers::exact>(rest);
-    }
-    return true;
+    return exact_difference<Pace::at_once>(a, b) == 0;
 }
+bool compare_detail::equal_terms(Term a, Term b) { return difference<Pace::at_once>(a, b) == 0; }
 
-bool compare_detail::equal_terms(Term a, Term b) {
-    return !a.is_atom() && all_equal<Numbers::by_value>({&a, &b, 1});
-}
+int try_exact_equality(Term a, Term b) { return exact_difference<Pace::in_portions>(a, b); }
+int try_equality(Term a, Term b) { return difference<Pace::in_portions>(a, b); }
 
 }  // namespace clause

@@ -1,5 +1,6 @@
 // Bob Jenkins's hash of 1996, over the parts of a term.
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -42,6 +43,8 @@ constexpr std::uint32_t kGoldenRatio = 0x9E3779B9;
 constexpr Term kEndOfEntry = Term::from_word(0x100 | Term::kNoneWord);
 /// Beneath it: the hash and the entries from before the map.
 constexpr Term kEndOfMap = Term::from_word(0x200 | Term::kNoneWord);
+/// Beneath it: the arguments of add_bits_from.
+constexpr Term kMoreBits = Term::from_word(0x300 | Term::kNoneWord);
 
 struct Jenkins {
     std::uint32_t a;
@@ -64,24 +67,17 @@ struct Jenkins {
     }
 };
 
-/// `bits` is a whole number of bytes.
-std::uint32_t hash_bytes(BitSpan bits, std::uint32_t seed) {
-    const auto size = std::uint32_t(bits.size / 8);
-    Jenkins state{kGoldenRatio, kGoldenRatio, seed};
-    std::uint32_t block[3];
-    constexpr std::uint64_t kBlockBits = 8 * sizeof block;
-    auto *block_bytes = reinterpret_cast<std::uint8_t *>(block);
-    for (; bits.size >= kBlockBits; bits.size -= kBlockBits, bits.data += sizeof block) {
-        if (bits.offset == 0) {
-            std::memcpy(block, bits.data, sizeof block);
-        } else {
-            copy_bits(block_bytes, 0, bits.subspan(0, kBlockBits));
-        }
-        state.absorb(block[0], block[1], block[2]);
+constexpr std::uint64_t kBlockBits = 96;
+
+/// Up to kBlockBits, filled up with zeros.
+CLAUSE_INLINE std::array<std::uint32_t, 3> read_block(BitSpan bits) {
+    std::array<std::uint32_t, 3> block{};
+    if (bits.offset == 0 && bits.size == kBlockBits) {
+        std::memcpy(block.data(), bits.data, sizeof block);
+    } else {
+        copy_bits(reinterpret_cast<std::uint8_t *>(block.data()), 0, bits);
     }
-    std::memset(block, 0, sizeof block);
-    copy_bits(block_bytes, 0, bits);
-    return state.absorb(block[0], block[1], (block[2] << 8) + size);
+    return block;
 }
 
 }  // namespace
@@ -120,6 +116,11 @@ bool Phash2::advance(std::int64_t &units) {
             hash_ = pending_.pop().small_value();
             mix(Salt::map_entries, entries_);
             entries_ = pending_.pop().small_value();
+        } else if (term == kMoreBits) {
+            pending_.truncate(pending_.size() - 4);
+            const Term *saved = pending_.data() + pending_.size();
+            add_bits_from(Bitstring(saved[3]), saved[2].small_value(), saved[1].small_value(),
+                          saved[0].small_value());
         } else {
             add(term);
         }
@@ -146,7 +147,7 @@ void Phash2::add(Term term) {
         mix(Salt::tuple, Tuple(term).arity());
         return defer(Tuple(term).elements());
     }
-    if (term.is_bitstring()) return add_bits(Bitstring(term).bits());
+    if (term.is_bitstring()) return add_bits(Bitstring(term));
     if (term.is_float()) {
         const auto bits = std::bit_cast<Word>(term.float_value() + 0.0);  // -0.0 becomes 0.0.
         return mix(Salt::floating, bits >> 32, bits);
@@ -193,12 +194,28 @@ void Phash2::add_list(Term list) {
     defer({list.cell(), 2});
 }
 
-void Phash2::add_bits(BitSpan bits) {
-    const unsigned rest = bits.size % 8;
+void Phash2::add_bits(Bitstring bitstring) {
     hash_ += kGoldenRatio * std::uint32_t(Salt::binary);
-    if (bits.size != 0) hash_ = hash_bytes(bits.subspan(0, bits.size - rest), hash_);
-    if (rest != 0) mix(Salt::last_bits, rest, read_bits(bits.subspan(bits.size - rest, rest)));
-    units_ -= std::int64_t(bits.size / 64);
+    if (bitstring.bit_size() != 0) add_bits_from(bitstring, 0, kGoldenRatio, kGoldenRatio);
+}
+
+void Phash2::add_bits_from(Bitstring bitstring, std::uint64_t done, std::uint32_t a, std::uint32_t b) {
+    const BitSpan bits = bitstring.bits();
+    const unsigned rest = bits.size % 8;
+    const std::uint64_t whole = bits.size - rest;
+    Jenkins state{a, b, hash_};
+    for (; whole - done >= kBlockBits; done += kBlockBits, units_ -= 2) {
+        if (units_ <= 0) {
+            hash_ = state.c;
+            return defer({{kMoreBits, bitstring, Term::small(std::int64_t(done)), Term::small(state.a),
+                           Term::small(state.b)}});
+        }
+        const auto block = read_block(bits.subspan(done, kBlockBits));
+        state.absorb(block[0], block[1], block[2]);
+    }
+    const auto last = read_block(bits.subspan(done, whole - done));
+    hash_ = state.absorb(last[0], last[1], (last[2] << 8) + std::uint32_t(whole / 8));
+    if (rest != 0) mix(Salt::last_bits, rest, read_bits(bits.subspan(whole, rest)));
 }
 
 /// Each entry is hashed from zero and combined by exclusive or, so that their order does not matter.

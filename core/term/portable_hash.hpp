@@ -34,7 +34,9 @@ class Phash2 {
     void add_small(std::int64_t value);
     void add_limbs(std::span<const Word> limbs, bool negative);
     void add_list(Term list);
-    void add_bits(BitSpan bits);
+    void add_bits(Bitstring bitstring);
+    /// Goes on at bit `done`, with the two words of state that `hash_` lacks.
+    void add_bits_from(Bitstring bitstring, std::uint64_t done, std::uint32_t a, std::uint32_t b);
     void add_map(Map map);
     void add_fun(Fun fun);
     void add_record(Record record);

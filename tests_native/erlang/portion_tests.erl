@@ -15,7 +15,8 @@ check(Cells, Entries) ->
     spawn_link(fun() -> take_turns(Turns) end),
     Counts = [{Name, count_turns(Turns, Name, Operation, Expected)}
               || {Group, Size} <- [{fun on_lists/1, Cells}, {fun on_binaries/1, Cells}, {fun on_terms/1, Cells},
-                                   {fun on_iodata/1, Cells},
+                                   {fun on_iodata/1, Cells}, {fun on_comparisons/1, Cells},
+                                   {fun on_stored_terms/1, Cells}, {fun on_dictionary/1, Entries},
                                    {fun on_maps/1, Entries}, {fun on_tables/1, Entries}],
                  {Name, Operation, Expected} <- Group(Size)],
     %% OTP does some of them in one go.
@@ -68,7 +69,7 @@ on_binaries(Cells) ->
 on_terms(Cells) ->
     List = lists:append(lists:duplicate(Cells div 1000, lists:seq(1, 1000))),
     External = term_to_binary(List),
-    Binary = bytes(2 * Cells),
+    Binary = bytes(6 * Cells),
     <<131, Plain/binary>> = term_to_binary(Binary),
     Compressed = <<131, 80, (byte_size(Plain)):32, (zlib:compress(Plain))/binary>>,
     [{term_to_binary, fun() -> term_to_binary(List) end, External},
@@ -76,7 +77,57 @@ on_terms(Cells) ->
      {compress, fun() -> term_to_binary(Binary, [compressed]) end, Compressed},
      {inflate, fun() -> binary_to_term(Compressed, [used]) end, {Binary, byte_size(Compressed)}},
      {phash, fun() -> apply(erlang, list_to_atom("phash"), [List, 1000]) end, fun is_integer/1},
+     {phash2_bits, fun() -> erlang:phash2({<<Binary/binary, 1:1>>}) end,
+      fun(Hash) -> <<_:1, Moved/bits>> = <<0:1, Binary/binary, 1:1>>, Hash =:= erlang:phash2({Moved}) end},
      {phash2, fun() -> erlang:phash2(List) end, fun is_integer/1}].
+
+%% Another process collects this one while it compares, so that the terms move.
+on_comparisons(Cells) ->
+    Make = fun(Last) -> {list_to_tuple(binary_to_list(bytes(Cells))), #{key => lists:seq(1, Cells) ++ [Last]}} end,
+    [One, Same, Float, Two] = [Make(Last) || Last <- [1, 1, 1.0, 2]],
+    Map = fun(Value) -> maps:from_list([{big, Value} | [{Key, Key} || Key <- lists:seq(1, 40)]]) end,
+    [{Name, fun() -> while_collected(Operation) end, Expected}
+     || {Name, Operation, Expected} <-
+            [{exactly_equal, fun() -> [One =:= Same, One =:= Float, One =/= Two] end, [true, false, true]},
+             {equal, fun() -> [One == Float, One /= Two, Map(One) == Map(Float)] end, [true, true, true]},
+             {order, fun() -> {One < Two, Two < Float, One >= Float} end, {true, false, true}},
+             {min, fun() -> min(Two, One) end, One},
+             {applied, fun() -> [apply(erlang, Op, [One, Two]) || Op <- ['==', '=/=', '<']] end, [false, true, true]},
+             {in_frame, fun() -> in_frame(One, Same, [1], {2}, <<3>>, 4.0e300) end, {[1], {2}, <<3>>, 4.0e300, 1}},
+             {in_receive, fun() -> self() ! Two, self() ! Same, {receive One -> one end, receive Two -> two end} end,
+              {one, two}}]].
+
+in_frame(A, B, List, Tuple, Binary, Float) ->
+    try
+        Length = length(lists:reverse(List)),
+        A = B,
+        {List, Tuple, Binary, Float, Length}
+    catch
+        error:{badmatch, _} -> List
+    end.
+
+while_collected(Operation) ->
+    Self = self(),
+    {Collector, Monitor} = spawn_monitor(fun() -> erlang:yield(), garbage_collect(Self) end),
+    Result = Operation(),
+    receive {'DOWN', Monitor, process, Collector, normal} -> Result end.
+
+on_stored_terms(Cells) ->
+    Blob = bytes(1000),
+    Value = [[{Key, binary_part(Blob, Key rem 100, 100)} || Key <- lists:seq(1, 1000)] | lists:seq(1, Cells div 2)],
+    Table = ets:new(table, []),
+    [{insert_large, fun() -> while_collected(fun() -> ets:insert(Table, {key, Value}) end) end,
+      fun(true) -> ets:lookup(Table, key) =:= [{key, Value}] end},
+     {insert_new_large, fun() -> ets:insert_new(Table, [{new, Value}, {key, 1}]) end,
+      fun(false) -> not ets:member(Table, new) end},
+     {persistent, fun() -> while_collected(fun() -> persistent_term:put(key, Value) end) end,
+      fun(ok) -> persistent_term:get(key) =:= Value end}].
+
+on_dictionary(Entries) ->
+    Keys = lists:seq(1, Entries),
+    [put(Key, value) || Key <- Keys],
+    [{get_keys, fun() -> get_keys(value) end, fun(Found) -> lists:sort(Found) =:= Keys end},
+     {erase, fun erlang:erase/0, fun(Pairs) -> length(Pairs) >= Entries andalso get() =:= [] end}].
 
 on_iodata(Cells) ->
     Binary = bytes(Cells),
