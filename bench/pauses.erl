@@ -1,5 +1,5 @@
-%% The longest time for which one process holds its scheduler in the two operations that are not split
-%% into portions: a major collection and the copy of a message. Both work on ten million list cells.
+%% The longest time for which one process holds its scheduler in the operations that are not split into portions.
+%% The first four work on ten million list cells, and the others on the largest bignums that there are.
 -module(pauses).
 -export([main/1]).
 
@@ -7,8 +7,17 @@
 main(_) ->
     List = lists:seq(1, 10_000_000),
     Receiver = spawn(fun() -> receive after infinity -> ok end end),
+    Table = ets:new(table, []),
+    ets:insert(Table, {key, List}),
     report(collection, fun erlang:garbage_collect/0),
-    report(message, fun() -> Receiver ! List end).
+    report(message, fun() -> Receiver ! List end),
+    report(lookup, fun() -> ets:lookup(Table, key) end),
+    report(key, fun() -> ets:member(Table, List) end),
+    Half = binary:decode_unsigned(rand:bytes(260_000)),
+    Whole = Half * Half,
+    report(product, fun() -> Half * (Half - 1) end),
+    report(quotient, fun() -> Whole div Half end),
+    report(digits, fun() -> integer_to_binary(Whole) end).
 
 -spec report(atom(), fun(() -> term())) -> ok.
 report(Name, Operation) ->

@@ -98,6 +98,7 @@ Term read_float(Heap &heap, BitSpan bits, unsigned flags) {
 
 int compare_bits(BitSpan left, BitSpan right) {
     const std::uint64_t common = std::min(left.size, right.size);
+    charge_for_reading(left.subspan(0, common));
     std::uint64_t done = 0;
     if (left.offset == 0 && right.offset == 0) {
         if (const int order = std::memcmp(left.data, right.data, common / 8); order != 0)

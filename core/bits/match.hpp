@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/bits/flags.hpp"
+#include "core/interpreter/machine.hpp"
 #include "core/term/bitstring.hpp"
 
 namespace clause {
@@ -24,7 +25,13 @@ Term read_integer(Heap &heap, BitSpan bits, unsigned flags);
 /// None for a size other than 0, 16, 32 or 64, and for NaN and the infinities.
 Term read_float(Heap &heap, BitSpan bits, unsigned flags);
 
-/// Negative, zero or positive, in term order.
+/// For one pass over `bits` that cannot pause.
+inline void charge_for_reading(BitSpan bits) {
+    constexpr std::uint64_t kBitsPerReduction = 1 << 13;
+    if (bits.size >= kBitsPerReduction) charge_reductions(bits.size / kBitsPerReduction);
+}
+
+/// -1, 0 or 1, in term order.
 int compare_bits(BitSpan left, BitSpan right);
 bool bits_equal(BitSpan left, BitSpan right);
 

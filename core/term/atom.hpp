@@ -59,7 +59,7 @@ inline int compare_atoms(Atom a, Atom b) {
     const Word left = a.entry().order_prefix;
     const Word right = b.entry().order_prefix;
     if (left != right) return left < right ? -1 : 1;
-    return a.text().compare(b.text());
+    return a == b ? 0 : a.text() < b.text() ? -1 : 1;
 }
 
 template <std::size_t kSize>

@@ -2,6 +2,7 @@
 #include "core/term/hash.hpp"
 
 #include "core/bits/match.hpp"
+#include "core/builtin/portions.hpp"
 #include "core/code/function.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/identity.hpp"
@@ -18,6 +19,7 @@ class Hasher {
     void add_immediate(Term term) { add_word(hash_detail::essence(term)); }
 
     void add_bits(BitSpan bits) {
+        charge_for_reading(bits);
         add_word(bits.size);
         for (; bits.size >= 64; bits.size -= 64, bits.data += sizeof(Word)) {
             Word word = 0;
@@ -34,9 +36,9 @@ class Hasher {
     /// Equal maps have the same shape, so their nodes are hashed as they lie.
     void add_terms(std::span<const Term> run) {
         WorkStack<std::span<const Term>> pending;
-        for (;;) {
+        for (std::uint64_t count = 0;; ++count) {
             if (run.empty()) {
-                if (pending.empty()) return;
+                if (pending.empty()) return charge_work(count);
                 run = pending.pop();
             }
             const Term term = run.front();
