@@ -9,9 +9,10 @@ block()
     list(TRANSFORM names PREPEND "${PROJECT_BINARY_DIR}/" OUTPUT_VARIABLE packs)
     file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/web")
     set(splitter "${PROJECT_SOURCE_DIR}/tools/split_library.escript")
+    set(boot_functions "${PROJECT_SOURCE_DIR}/tools/boot_functions.txt")
     add_custom_command(OUTPUT ${packs}
-        COMMAND "${CLAUSE_ESCRIPT}" "${splitter}" "${CLAUSE_LIBRARY_PACK}" ${packs}
-        DEPENDS "${splitter}" library_pack "${CLAUSE_LIBRARY_PACK}"
+        COMMAND "${CLAUSE_ESCRIPT}" "${splitter}" "${CLAUSE_LIBRARY_PACK}" "${boot_functions}" ${packs}
+        DEPENDS "${splitter}" "${boot_functions}" library_pack "${CLAUSE_LIBRARY_PACK}"
         COMMENT "Splitting the library into packs"
         VERBATIM)
     foreach(pack name IN ZIP_LISTS packs names)

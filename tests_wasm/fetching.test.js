@@ -1,10 +1,7 @@
 // What a runtime fetches of dist/web, when it does, and how much that is.
 import { readFileSync } from "node:fs";
-import { brotliCompressSync, constants } from "node:zlib";
-import { browserPlatform } from "../dist/js/browser/platform.js";
-import { assetUrls } from "../dist/js/runtime/assets.js";
-import { Runtime } from "../dist/js/runtime/runtime.js";
 import { closeChromium } from "../tools/targets/chromium.js";
+import { downloadSize, readAsset, runFetching as runInPage } from "../tools/targets/fetching.js";
 import { chromium, native, node } from "../tools/targets/index.js";
 import { inProject } from "../tools/targets/paths.js";
 import { readBeam, runFixture, success } from "./support/harness.js";
@@ -12,23 +9,13 @@ import { readBeam, runFixture, success } from "./support/harness.js";
 afterAll(closeChromium);
 
 const AT_START = ["clause.wasm", "boot.pack"];
-const readAsset = (name) => readFileSync(assetUrls[name]());
 
-/** Runs the fixture as a page would, with `load` in the place of the network. */
-async function runFetching(args, { load = readAsset, printed = () => {} } = {}) {
-  const outcome = { stdout: "", stderr: "", fetched: [] };
-  const pack = async (name) => (outcome.fetched.push(name), load(name));
-  const assets = { pack, module: async (name) => WebAssembly.compile(await pack(name)) };
-  const platform = browserPlatform({
-    files: {
-      "fetching.beam": readBeam("fetching"),
-      "hello.erl": readFileSync(inProject("examples/hello.erl")),
-    },
-    stdout: (text) => printed((outcome.stdout += text)),
-    stderr: (text) => (outcome.stderr += text),
-  });
-  const runtime = await Runtime.start(assets, { ...platform, defer: setImmediate }, args);
-  return { status: await runtime.exited, ...outcome };
+function runFetching(args, options) {
+  const files = {
+    "fetching.beam": readBeam("fetching"),
+    "hello.erl": readFileSync(inProject("examples/hello.erl")),
+  };
+  return runInPage(args, { files, ...options });
 }
 
 /** A `load` that gives what `fault` does the first time that `faulty` is asked for. */
@@ -43,10 +30,15 @@ function offline() {
 
 const USES = [
   ["server", "{echo,1.5}\n", []],
-  ["crypto", "<<186,120,22,191>>\n", ["crypto.pack", "crypto.wasm", "language.pack", "accelerators.wasm"]],
+  [
+    "crypto",
+    "<<186,120,22,191>>\n",
+    ["crypto.pack", "crypto.wasm", "system.pack", "language.pack", "accelerators.wasm"],
+  ],
   ["zstd", "there and back\n", ["stdlib.pack", "accelerators.wasm", "zstd.wasm"]],
   ["re", "re_pattern {match,[{1,2}]}\n", ["re.wasm"]],
   ["read", "FOR1\n", ["mnesia.pack"]],
+  ["absent", "{ok,{127,0,0,1}}\n", ["network.pack"]],
 ];
 
 test.each(USES)("the program %s fetches only what it uses", async (use, stdout, more) => {
@@ -77,6 +69,7 @@ test("other processes run while one waits for a pack", async () => {
 test.each([
   ["read", "mnesia.pack", offline, "eio", "the network is down"],
   ["read", "mnesia.pack", () => readAsset("eunit.pack"), "eio", "damaged"],
+  ["absent", "network.pack", offline, "undef", "the network is down"],
   ["crypto", "crypto.pack", offline, "undef", "the network is down"],
   ["crypto", "crypto.wasm", offline, "undef", "the network is down"],
   ["zstd", "zstd.wasm", () => readAsset("clause.wasm"), "undef", "not a side module"],
@@ -91,6 +84,14 @@ test.each([
     expect(outcome.stderr).toMatch(new RegExp(`cannot load ${name}: .*${reason}`));
   },
 );
+
+test("the system outlives the network", async () => {
+  const load = (name) => (AT_START.includes(name) ? readAsset(name) : offline());
+  const outcome = await runFetching(["fetching.beam", "offline"], { load });
+  expect(outcome.status).toBe(0);
+  expect(outcome.stdout).toContain("[undef,undef,eio,undef]\n");
+  expect(outcome.stdout).toContain("{echo,1.5}\n");
+});
 
 test("a program runs without the accelerators if they cannot be fetched", async () => {
   const load = failingOnce("accelerators.wasm", offline);
@@ -108,18 +109,20 @@ test("the packs give every file as the native archive does", async () => {
   expect(actual).toEqual(expected);
 });
 
-describe("with brotli", () => {
-  // Packs are compressed already. The best quality gives a tenth less than this, and takes far longer.
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 9 };
-  const size = (name) =>
-    (name.endsWith(".wasm") ? brotliCompressSync(readAsset(name), { params }) : readAsset(name)).length;
+test("outlines have the functions, digests and lines of their modules", async () => {
+  const [expected, actual] = await Promise.all(
+    [native, node].map((each) => runFixture(each, "fetching", ["outlines"])),
+  );
+  expect(expected.stdout).toMatch(/gb_sets,from_ordset.*line,\d+/);
+  expect(actual).toEqual(expected);
+});
 
-  test.each([
-    ["a gen_server", ["fetching.beam", "server"], 950_000],
-    ["compiling a program", ["hello.erl"], 1_600_000],
-  ])("the download for %s stays small", async (_, args, limit) => {
-    const { status, fetched } = await runFetching(args);
-    expect(status).toBe(0);
-    expect(fetched.map(size).reduce((sum, each) => sum + each)).toBeLessThan(limit);
-  });
+// If this fails, tools/boot_functions.txt may be out of date.
+test.each([
+  ["a gen_server", ["fetching.beam", "server"], 700_000],
+  ["compiling a program", ["hello.erl"], 1_400_000],
+])("the download for %s stays small", async (_, args, limit) => {
+  const { status, fetched } = await runFetching(args);
+  expect(status).toBe(0);
+  expect(downloadSize(fetched)).toBeLessThan(limit);
 });

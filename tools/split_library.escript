@@ -1,20 +1,26 @@
 #!/usr/bin/env escript
 %%! +S 1 +sbwt none
-%% split_library.escript ARCHIVE PACK...: splits the library archive into the packs that a page fetches, in the
-%% formats of wasm_glue/web/assets/packs.hpp and beam_columns.hpp. The same input always gives the same bytes.
+%% split_library.escript ARCHIVE BOOT_FUNCTIONS PACK...: splits the library archive into the packs that a page fetches,
+%% in the formats of wasm_glue/web/assets. The same input always gives the same bytes.
 %% boot.pack comes first. An application that no pack is named after goes into others.pack.
 -module(split_library).
 -export([main/1]).
 
 %% What booting loads, and then a script that starts a gen_server and prints. With erts and Clause's own modules.
--define(BOOT, "application application_controller application_master beam_lib binary code code_server edlin
-    edlin_key epp erl_distribution erl_features erl_scan erl_signal_handler erpc error_handler error_logger ets
-    file file_io_server file_server filename gb_sets gb_trees gen gen_event gen_server gen_statem global
-    global_group group heart inet inet_config inet_db inet_parse inet_udp io io_lib io_lib_format io_lib_pretty
-    kernel kernel_config kernel_refc lists logger logger_backend logger_config logger_filters logger_formatter
-    logger_h_common logger_handler_watcher logger_olp logger_proxy logger_server logger_simple_h logger_std_h
-    logger_sup maps net_kernel os peer prim_tty prim_tty_sighandler proc_lib proplists queue rand rpc
-    standard_error supervisor supervisor_bridge unicode user_drv user_sup").
+-define(BOOT, "application binary error_handler ets file filename gb_trees gen gen_server io io_lib io_lib_format
+    io_lib_pretty lists logger_formatter maps os proc_lib proplists queue
+    erl_signal_handler kernel_refc logger_filters logger_backend logger_handler_watcher logger_sup prim_tty_sighandler
+    supervisor unicode").
+%% More of that, or of what reports a failed fetch. boot.pack has their outlines, and the pack that each list is named
+%% for has their fillings.
+-define(OUTLINED_NETWORK, "erl_distribution erpc global global_group inet inet_config inet_db inet_parse inet_udp
+    net_kernel peer prim_inet rpc").
+-define(OUTLINED_SYSTEM, "application_controller application_master beam_lib code code_server edlin edlin_key
+    erl_features erl_prim_loader error_logger file_io_server file_server group heart init kernel kernel_config logger
+    logger_config logger_h_common logger_olp logger_proxy logger_server logger_simple_h logger_std_h prim_tty
+    prim_zip standard_error supervisor_bridge user_drv user_sup zlib").
+-define(OUTLINED_LANGUAGE, "epp erl_scan").
+-define(OUTLINED_GENERAL, "gb_sets gen_event gen_statem rand").
 %% What most other programs use, the compiler too.
 -define(COMMON, "orddict ordsets sets string unicode_util").
 %% What many use, and what reports an error. With the header files of kernel and stdlib.
@@ -33,6 +39,7 @@
 -define(WITH_KERNEL, "clause_socket prim_net prim_socket socket_registry").
 %% A block is unpacked at once. Larger ones compress better, which suits packs that are read from end to end.
 -define(BLOCK_BYTES, 200_000).
+-define(FILLING_BLOCK_BYTES, 60_000).
 -define(LARGE_BLOCK_BYTES, 1_500_000).
 -define(RAW_DEFLATE_WINDOW, -15).
 
@@ -56,26 +63,56 @@
 -define(FUNS, 206).
 -define(OTHER_FILES, 255).
 
--type file() :: {Path :: binary(), Contents :: binary()}.
+-define(CODE_START, #{atoms => 1, imports => 0, literals => 0, types => 1, lines => 1, label => 0, entry => 0,
+                      target => 0}).
+
+-type file() :: {Path :: binary(), Contents :: binary(), Lacking :: non_neg_integer()}.
+-type functions() :: #{{module(), NameAndArity :: binary()} => true}.
+-type instruction() :: {atom(), binary()}.
 -type cell() :: {Column :: byte(), iodata()}.
 -type code_state() :: #{atom() => non_neg_integer()}.
 
 -spec main([string()]) -> ok.
-main([Archive | Outputs]) ->
+main([Archive, BootFunctions | Outputs]) ->
     Names = [list_to_atom(filename:basename(Output, ".pack")) || Output <- Outputs],
-    Places = maps:from_list([{list_to_binary(Module ++ ".beam"), Pack}
-                             || {Pack, Modules} <- [{boot, ?BOOT}, {common, ?COMMON}, {frequent, ?FREQUENT},
-                                                    {language, ?LANGUAGE}, {compiler, ?WITH_COMPILER},
-                                                    {others, ?RARELY_COMPILING}, {kernel, ?WITH_KERNEL},
-                                                    {others, ?FOR_PROJECTS}],
-                                Module <- string:lexemes(Modules, " \n")]),
-    ByPack = maps:groups_from_list(fun({Path, _}) -> pack_of(Path, Places, Names) end, read_archive(Archive)),
+    Places = places([{boot, ?BOOT}, {common, ?COMMON}, {frequent, ?FREQUENT}, {language, ?LANGUAGE},
+                     {compiler, ?WITH_COMPILER}, {others, ?RARELY_COMPILING}, {kernel, ?WITH_KERNEL},
+                     {others, ?FOR_PROJECTS}]),
+    Fillings = places([{network, ?OUTLINED_NETWORK}, {system, ?OUTLINED_SYSTEM}, {general, ?OUTLINED_GENERAL},
+                       {language, ?OUTLINED_LANGUAGE}]),
+    Kept = read_functions(BootFunctions),
+    Place = fun({Path, Contents}) ->
+        case maps:find(filename:basename(Path), Fillings) of
+            {ok, Pack} ->
+                {Outline, Filling} = outline(Contents, Kept),
+                [{boot, {Path, Outline, byte_size(Contents) - byte_size(Outline)}},
+                 {Pack, {<<Path/binary, "+">>, Filling, 0}}];
+            error ->
+                [{pack_of(Path, Places, Names), {Path, Contents, 0}}]
+        end
+    end,
+    ByPack = groups_by_key(lists:flatmap(Place, read_archive(Archive))),
     {Entries, [Boot | Others]} = lists:unzip([pack(Name, maps:get(Name, ByPack)) || Name <- Names]),
     Packs = [[number(iolist_size(Entries)), text(deflate([Entries])), Boot] | Others],
     _ = [ok = file:write_file(Output, Pack) || Output <- Outputs && Pack <- Packs],
     ok.
 
--spec read_archive(file:filename()) -> [file()].
+-spec places([{atom(), Modules :: string()}]) -> #{binary() => atom()}.
+places(Lists) ->
+    #{list_to_binary(Module ++ ".beam") => Pack || {Pack, Modules} <- Lists, Module <- string:lexemes(Modules, " \n")}.
+
+-spec groups_by_key([{Key, Value}]) -> #{Key => [Value]}.
+groups_by_key(Pairs) ->
+    maps:groups_from_list(fun({Key, _}) -> Key end, fun({_, Value}) -> Value end, Pairs).
+
+-spec read_functions(file:filename()) -> functions().
+read_functions(File) ->
+    {ok, Text} = file:read_file(File),
+    #{{binary_to_atom(Module), Function} => true
+      || Line <- string:lexemes(Text, "\n"), [Module | Functions] <- [string:lexemes(Line, " ")],
+         Function <- Functions}.
+
+-spec read_archive(file:filename()) -> [{Path :: binary(), Contents :: binary()}].
 read_archive(File) ->
     {ok, <<"CLP1", Count:32/little, Records:(Count * 20)/binary, _/binary>> = Archive} = file:read_file(File),
     [{binary_part(Archive, Path, PathSize), inflate(binary_part(Archive, Data, PackedSize), Size)}
@@ -111,6 +148,7 @@ pack_of(Path, Places, Names) ->
 pack(Name, Files) ->
     Limit = case Name of
                 _ when Name =:= boot; Name =:= language; Name =:= compiler -> ?LARGE_BLOCK_BYTES;
+                _ when Name =:= network; Name =:= system; Name =:= general -> ?FILLING_BLOCK_BYTES;
                 _ -> ?BLOCK_BYTES
             end,
     {Entries, Blocks} = lists:unzip([block(Group) || Group <- groups(Files, Limit, 0, [])]),
@@ -118,21 +156,124 @@ pack(Name, Files) ->
      Blocks}.
 
 -spec groups([file()], pos_integer(), non_neg_integer(), [file()]) -> [[file()]].
-groups([{_, Contents} = File | Files], Limit, Size, Group) when Size < Limit ->
+groups([{_, Contents, _} = File | Files], Limit, Size, Group) when Size < Limit ->
     groups(Files, Limit, Size + byte_size(Contents), [File | Group]);
 groups(Files, Limit, _Size, Group) ->
     [lists:reverse(Group) | case Files of [] -> []; _ -> groups(Files, Limit, 0, []) end].
 
 -spec block([file()]) -> {DirectoryEntry :: iodata(), binary()}.
 block(Files) ->
-    Cells = lists:flatmap(fun({_, Contents}) -> file_cells(Contents) end, Files),
-    ByColumn = maps:groups_from_list(fun({Column, _}) -> Column end, fun({_, Data}) -> Data end, Cells),
+    Cells = lists:flatmap(fun({_, Contents, _}) -> file_cells(Contents) end, Files),
+    ByColumn = groups_by_key(Cells),
     Columns = [iolist_to_binary(maps:get(Column, ByColumn, [])) || Column <- lists:seq(0, 255)],
     Parts = [[number(byte_size(Column)) || Column <- Columns] | Columns],
     Packed = deflate(Parts),
     {[number(byte_size(Packed)), number(iolist_size(Parts)), number(length(Files))
-      | [[text(Path), number(byte_size(Contents))] || {Path, Contents} <- Files]],
+      | [[text(Path), number(byte_size(Contents)), number(Lacking)] || {Path, Contents, Lacking} <- Files]],
      Packed}.
+
+%%% Outlines
+
+-spec outline(binary(), functions()) -> {Outline :: binary(), Filling :: binary()}.
+outline(Beam, Kept) ->
+    {ok, {Module, [{atoms, Atoms}]}} = beam_lib:chunks(Beam, [atoms]),
+    {ok, Module, Chunks} = beam_lib:all_chunks(Beam),
+    #{"Code" := <<Header:20/binary, Code/binary>>, "Seal" := <<Md5:16/binary, _/binary>>} = maps:from_list(Chunks),
+    IsKept = fun(Function) -> is_map_key({Module, name(Function, Atoms)}, Kept) orelse is_needed_to_load(Function) end,
+    Functions = [{IsKept(Function), Function} || Function <- functions(split_code(Code), [])],
+    Left = [case IsWhole of true -> Function; false -> head(Function) end || {IsWhole, Function} <- Functions],
+    End = <<(beam_opcodes:opcode(int_code_end, 0))>>,
+    Thin = fun({"Code", _}) -> [{"Code", iolist_to_binary([Header, lists:map(fun code/1, Left), End])}];
+              ({"Line", Lines}) -> [{"Line", thin_lines(Lines, lists:append(Left))}];
+              ({"Seal", _}) -> [];
+              (Chunk) -> [Chunk]
+           end,
+    Unsealed = lists:flatmap(Thin, Chunks),
+    {ok, <<_:12/binary, Body/binary>>} = beam_lib:build_module(Unsealed),
+    {ok, Outline} = beam_lib:build_module(Unsealed ++ [{"Seal", <<Md5/binary, (erlang:crc32(Body)):32>>}]),
+    Absent = iolist_to_binary([Header | [code(Function) || {false, Function} <- Functions]]),
+    Cuts = iolist_to_binary(cuts(Functions, {0, byte_size(Header), byte_size(Header)})),
+    {ok, Filling} = beam_lib:build_module([{"Code", Absent}, {"Cuts", Cuts}
+                                           | [Chunk || {Id, _} = Chunk <- Chunks, Id =:= "Line" orelse Id =:= "Seal"]]),
+    {Outline, Filling}.
+
+-spec split_code(binary()) -> [instruction()].
+split_code(<<>>) ->
+    [];
+split_code(<<Opcode, Operands/binary>> = Code) ->
+    {Name, _} = Kind = beam_opcodes:opname(Opcode),
+    {_, Rest, _} = instruction(Kind, Operands, ?CODE_START),
+    [{Name, binary_part(Code, 0, byte_size(Code) - byte_size(Rest))} | split_code(Rest)].
+
+-spec functions([instruction()], Reversed :: [instruction()]) -> [[instruction()]].
+functions([{int_code_end, _}], Function) ->
+    [lists:reverse(Function)];
+functions([{label, _}, {func_info, _} | _] = Code, [_ | _] = Function) ->
+    [lists:reverse(Function) | functions(Code, [])];
+functions([{label, _}, {line, _}, {func_info, _} | _] = Code, [_ | _] = Function) ->
+    [lists:reverse(Function) | functions(Code, [])];
+functions([Instruction | Code], Function) ->
+    functions(Code, [Instruction | Function]).
+
+-spec code([instruction()]) -> iodata().
+code(Instructions) -> [Bytes || {_, Bytes} <- Instructions].
+
+%% A label, func_info and the label of the entry.
+-spec head([instruction()]) -> [instruction()].
+head([Label, {line, _} | Rest]) -> head([Label | Rest]);
+head(Function) -> lists:sublist(Function, 3).
+
+-spec name([instruction()], [{pos_integer(), atom()}]) -> binary().
+name(Function, Atoms) ->
+    {func_info, <<_, Operands/binary>>} = lists:keyfind(func_info, 1, Function),
+    {?TAG_A, _Module, AtName} = read(Operands),
+    {?TAG_A, Index, AtArity} = read(AtName),
+    {?TAG_U, Arity, <<>>} = read(AtArity),
+    {Index, Name} = lists:keyfind(Index, 1, Atoms),
+    <<(atom_to_binary(Name))/binary, "/", (integer_to_binary(Arity))/binary>>.
+
+%% Loading looks for these marks, and makes literals of the integers that are not small.
+-spec is_needed_to_load([instruction()]) -> boolean().
+is_needed_to_load(Function) ->
+    lists:any(fun({Name, <<_, Operands/binary>>}) ->
+                  Name =:= on_load orelse Name =:= nif_start orelse has_big_integer(Operands)
+              end, Function).
+
+-spec has_big_integer(binary()) -> boolean().
+has_big_integer(<<>>) ->
+    false;
+has_big_integer(Operands) ->
+    {_, Value, Rest} = read(Operands),
+    abs(Value) >= 1 bsl 59 orelse has_big_integer(Rest).
+
+-spec cuts([{boolean(), [instruction()]}], {Keep :: N, Drop :: N, Insert :: N}) -> iodata() when N :: non_neg_integer().
+cuts([{false, Function} | Rest], {Keep, Drop, Insert}) ->
+    cuts(Rest, {Keep, Drop + iolist_size(code(head(Function))), Insert + iolist_size(code(Function))});
+cuts([{true, Function} | Rest], {Keep, 0, 0}) ->
+    cuts(Rest, {Keep + iolist_size(code(Function)), 0, 0});
+cuts([], {Keep, 0, 0}) ->
+    %% With int_code_end.
+    lists:map(fun number/1, [Keep + 1, 0, 0]);
+cuts(Functions, Cut) ->
+    [lists:map(fun number/1, tuple_to_list(Cut)) | cuts(Functions, {0, 0, 0})].
+
+%% A line that none of the instructions names becomes the same as the one before it, which costs next to nothing.
+-spec thin_lines(binary(), [instruction()]) -> binary().
+thin_lines(<<_:12/binary, Count:32, _/binary>> = Chunk, Instructions) ->
+    <<Header:20/binary, Items/binary>> = Chunk,
+    Used = #{element(2, read(Operand)) => true || {line, <<_, Operand/binary>>} <- Instructions},
+    iolist_to_binary([Header | thin_lines(Items, 1, Count, Used, 0)]).
+
+-spec thin_lines(binary(), pos_integer(), non_neg_integer(), #{integer() => true}, non_neg_integer()) -> iodata().
+thin_lines(Names, Index, Count, _Used, _Last) when Index > Count ->
+    [Names];
+thin_lines(Items, Index, Count, Used, Last) ->
+    case read(Items) of
+        {?TAG_A, File, Rest} -> [compact(?TAG_A, File) | thin_lines(Rest, Index, Count, Used, Last)];
+        {?TAG_I, Line, Rest} ->
+            Left = if is_map_key(Index, Used) -> Line; true -> Last end,
+            [compact(?TAG_I, Left) | thin_lines(Rest, Index + 1, Count, Used, Left)]
+    end.
 
 %%% Files as columns
 
@@ -152,8 +293,7 @@ chunks(<<>>) ->
 
 -spec chunk(binary(), binary()) -> {Header :: binary(), [cell()], Trailer :: binary()}.
 chunk(~"Code", <<Header:20/binary, Code/binary>>) ->
-    Start = #{atoms => 1, imports => 0, literals => 0, types => 1, lines => 1, label => 0, entry => 0, target => 0},
-    {Header, [piece(instructions, ?OPCODES, byte_size(Code)) | instructions(Code, Start)], <<>>};
+    {Header, [piece(instructions, ?OPCODES, byte_size(Code)) | instructions(Code, ?CODE_START)], <<>>};
 chunk(~"Line", <<Header:20/binary, Items/binary>>) ->
     <<_:12/binary, Count:32, _/binary>> = Header,
     {Lines, Names} = lines(Count, Items, 0, []),

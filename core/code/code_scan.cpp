@@ -17,6 +17,7 @@ struct FunctionHeader {
     std::uint32_t code_start;
     std::uint32_t first_label;
     std::uint32_t entry_label = 0;
+    bool has_body = false;
     bool is_nif_stub = false;
     bool is_on_load = false;
 };
@@ -30,10 +31,14 @@ class Scan {
 
     /// Gives what is wrong, or null.
     const char *run(bool is_sealed) {
+        may_be_outline_ = kIsWasm && is_sealed;
         for (std::uint32_t start = 0; reader_.next(); start = reader_.offset()) {
             if (reader_.opcode == BeamOpcode::int_code_end) return finish(start);
             if (const char *problem = visit(start)) return problem;
-            if (is_sealed && reader_.skip_plain_instructions()) is_after_label_ = false;
+            if (is_sealed && reader_.skip_plain_instructions()) {
+                is_after_label_ = false;
+                if (!headers_.empty()) headers_.back().has_body = true;
+            }
         }
         return reader_.problem != nullptr ? reader_.problem : "no end of the code";
     }
@@ -54,6 +59,7 @@ class Scan {
         switch (reader_.opcode) {
             case label:
                 ++last_label_;
+                if (is_absent_so_far() && operands[0].value > last_label_) last_label_ = operands[0].value;
                 if (operands[0].value != last_label_ || last_label_ >= module_.label_count)
                     return "labels out of order";
                 label_start_ = start;
@@ -82,9 +88,16 @@ class Scan {
         }
         is_after_label_ = false;
         if (headers_.empty()) return "code outside a function";
+        headers_.back().has_body |= reader_.opcode != func_info;
         headers_.back().is_nif_stub |= reader_.opcode == nif_start;
         headers_.back().is_on_load |= reader_.opcode == on_load;
         return nullptr;
+    }
+
+    /// An absent function takes its other labels with it.
+    bool is_absent_so_far() const {
+        return may_be_outline_ && !headers_.empty() && headers_.back().entry_label != 0 &&
+               !headers_.back().has_body;
     }
 
     /// A module that loads NIFs without declaring any lets its library replace whichever it likes.
@@ -112,6 +125,7 @@ class Scan {
             function.builtin = find_builtin(module_.name, header.name, header.arity);
             function.code_start = header.code_start;
             function.code_end = index + 1 < headers_.size() ? headers_[index + 1].code_start : code_end;
+            if (may_be_outline_ && !header.has_body) function.code_end = function.code_start;
             function.first_label = header.first_label;
             function.entry_label = header.entry_label;
             function.is_nif_stub = header.is_nif_stub || is_replaceable;
@@ -133,6 +147,7 @@ class Scan {
     std::uint32_t last_label_ = 0;
     std::uint32_t label_start_ = 0;
     bool is_after_label_ = false;
+    bool may_be_outline_ = false;
 };
 
 }  // namespace

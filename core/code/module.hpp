@@ -64,4 +64,10 @@ struct Module {
     Function *function_at(std::uint32_t label) const;
 };
 
+/// Whether its body has yet to be fetched, so that it cannot be decoded. See
+/// wasm_glue/web/assets/outlines.hpp.
+inline bool is_absent(const Function &function) {
+    return kIsWasm && function.builtin == nullptr && function.code_start == function.code_end;
+}
+
 }  // namespace clause

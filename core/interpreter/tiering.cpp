@@ -66,14 +66,17 @@ void compile_warm_code(Function &hot) {
 CompiledCounts compile_all(const Module &module) {
     Unit unit;
     for (Function &function : module.functions) {
-        unit.add_entry(function);
-        unit.add_resume(function);
+        if (!is_absent(function)) {
+            unit.add_entry(function);
+            unit.add_resume(function);
+        }
         if (unit.is_full() || &function == &module.functions.back()) unit.install(tiering.installer);
     }
     CompiledCounts counts{};
     for (const Function &function : module.functions) {
         // One that a builtin replaces is compiled code already.
-        const bool is_refused = function.builtin == nullptr && function.decoded->is_refused.load();
+        const bool is_refused =
+            is_absent(function) || (function.builtin == nullptr && function.decoded->is_refused.load());
         ++(is_refused ? counts.refused : counts.compiled);
     }
     return counts;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/builtin/registry.hpp"
+#include "core/code/module.hpp"
 #include "core/code/module_table.hpp"
 #include "core/interpreter/function_code.hpp"
 #include "core/interpreter/helpers.hpp"
@@ -66,6 +67,17 @@ void ration_fuel(const Context &context) {
     const auto ration = std::min(machine.fuel, std::int32_t(1 + context.stack.used().size() / 64));
     machine.deferred_fuel = machine.fuel - ration;
     machine.fuel = ration;
+}
+
+/// The host's builtin waits for the function's body, and then calls it.
+const Op *call_absent(Context &context, const Function &function) {
+    const Term arguments = context.heap.make_list({machine.x, function.arity});
+    if (arguments.is_none()) return Transfer::exit(context, Stop::out_of_memory, Term::nil());
+    machine.x[0] = function.module;
+    machine.x[1] = function.name;
+    machine.x[2] = Term::small(std::int64_t(std::uintptr_t(&function)));
+    machine.x[3] = arguments;
+    return Transfer::call(context, export_for("clause"_atom, "call_absent"_atom, 4));
 }
 
 }  // namespace
@@ -229,7 +241,10 @@ const Op *Transfer::call(Context &context, Callable &callee) {
     if (callee.role == Callable::Role::lambda) {
         std::ranges::copy(Fun(machine.x[callee.arity]).environment(), machine.x + callee.arity);
     }
-    if (function->entry.load() == nullptr) prepare(*function);
+    if (function->entry.load() == nullptr) {
+        if (is_absent(*function)) return call_absent(context, *function);
+        prepare(*function);
+    }
     const Op *entry = function->entry.load();
     return --machine.fuel < 0 ? safepoint(context, entry, function->arity) : entry;
 }

@@ -22,6 +22,7 @@ class Asset {
     Asset(const Asset &) = delete;
     Asset &operator=(const Asset &) = delete;
 
+    bool is_present() const { return is_present_; }
     Availability request(Pid asker);
     /// Ends the fetch. False if the file's `bytes` are of no use.
     bool receive(std::string_view bytes);

@@ -9,9 +9,12 @@
 #include "core/code/beam_file.hpp"
 #include "core/code/compact_reader.hpp"
 #include "core/host/host.hpp"
+#include "core/interpreter/stack_trace.hpp"
+#include "core/process/names.hpp"
 #include "core/support/heap_sort.hpp"
 #include "wasm_glue/web/assets/beam_columns.hpp"
 #include "wasm_glue/web/assets/gate.hpp"
+#include "wasm_glue/web/assets/outlines.hpp"
 
 namespace clause {
 namespace {
@@ -70,6 +73,15 @@ struct PackedFile {
     Block *block;
     std::size_t offset;
     std::size_t size;
+    std::size_t lacking;
+
+    std::optional<std::span<const std::uint8_t>> contents() const {
+        if (!block->packed.empty()) block->unpack();
+        if (!block->files) return std::nullopt;
+        return std::span(*block->files).subspan(offset, size);
+    }
+    /// Of an outline.
+    const PackedFile &filling() const { return this[1]; }
 };
 
 struct Library {
@@ -88,13 +100,14 @@ struct Library {
                 read_block(reader, pack);
         }
         heap_sort(files, {}, &PackedFile::path);
-        return !reader.failed() && !packs.empty();
+        return !reader.failed() && !packs.empty() && !files.empty() && files.back().lacking == 0;
     }
 
     void read_block(CompactReader &reader, Pack &pack) {
         Block &block = pack.blocks.emplace_back(Block{next_size(reader), next_size(reader)});
         for (std::size_t left = next_size(reader); left > 0 && !reader.failed(); --left) {
-            files.push_back({next_text(reader), &pack, &block, block.files_size, next_size(reader)});
+            files.push_back(
+                {next_text(reader), &pack, &block, block.files_size, next_size(reader), next_size(reader)});
             block.files_size += files.back().size;
         }
     }
@@ -107,12 +120,41 @@ struct Library {
 
 Library *library = nullptr;
 
+/// Whether the running process reads a file only to load it on first use.
+bool is_loading() {
+    constexpr unsigned kDepth = 8;
+    Heap arena;
+    for (Term frames = current_stack_trace(arena, *machine.context, kDepth); frames.is_cons();
+         frames = frames.tail()) {
+        const Tuple frame(frames.head());
+        if (frame[0] == "code"_atom && frame[1] == "ensure_prepare_loading"_atom) return true;
+    }
+    return false;
+}
+
+/// Programs must not see an outline. None runs before kernel has started its last supervisor.
+bool will_do(const PackedFile &file) {
+    return file.lacking == 0 || whereis("kernel_safe_sup"_atom).is_none() || is_loading();
+}
+
+std::optional<Buffer> read_filled(const PackedFile &outline) {
+    const auto kept = outline.contents();
+    const auto filling = outline.filling().contents();
+    return kept && filling ? fill_outline(*kept, *filling) : std::nullopt;
+}
+
 std::optional<Buffer> read_file(std::string_view path) {
     const PackedFile &file = *library->find(path);
-    if (!file.block->packed.empty()) file.block->unpack();
-    if (!file.block->files) return std::nullopt;
-    const auto start = file.block->files->begin() + std::ptrdiff_t(file.offset);
-    return Buffer(start, start + std::ptrdiff_t(file.size));
+    if (!will_do(file)) return read_filled(file);
+    return file.contents().transform([](auto bytes) { return Buffer(bytes.begin(), bytes.end()); });
+}
+
+const PackedFile *outline_of(Atom module) {
+    const std::string ending = "/" + std::string(module.text()) + ".beam";
+    for (const PackedFile &file : library->files) {
+        if (file.lacking != 0 && file.path.ends_with(ending)) return &file;
+    }
+    return nullptr;
 }
 
 Asset *pack_with(Heap &heap, Term native_name) {
@@ -120,7 +162,8 @@ Asset *pack_with(Heap &heap, Term native_name) {
     if (!name) return nullptr;
     const Location location = locate(name_in(*name));
     const PackedFile *file = location.files == &host() ? nullptr : library->find(location.path);
-    return file == nullptr ? nullptr : file->pack;
+    if (file == nullptr) return nullptr;
+    return will_do(*file) ? file->pack : file->filling().pack;
 }
 
 }  // namespace
@@ -139,8 +182,21 @@ std::optional<Archive> open_packs(std::string_view boot_pack) {
     Gate<pack_with, "eio", 1>::put_before("prim_file"_atom, "read_file_nif"_atom);
     std::vector<Archive::File> files;
     files.reserve(library->files.size());
-    for (const PackedFile &file : library->files) files.push_back({file.path, {}, file.size});
+    for (const PackedFile &file : library->files) {
+        if (!file.path.ends_with('+')) files.push_back({file.path, {}, file.size + file.lacking});
+    }
+    expect_outlines();
     return Archive(std::move(files), read_file);
+}
+
+Asset *pack_with_filling(Atom module) {
+    const PackedFile *outline = outline_of(module);
+    return outline == nullptr ? nullptr : outline->filling().pack;
+}
+
+std::optional<Buffer> read_outlined_module(Atom module) {
+    const PackedFile *outline = outline_of(module);
+    return outline == nullptr ? std::nullopt : read_filled(*outline);
 }
 
 }  // namespace clause
