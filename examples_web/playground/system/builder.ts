@@ -51,6 +51,9 @@ export const diagnosticsOf = ({ errors, warnings }: CompileError) => withPlainNa
 /** Compiling other modules calls behaviours and parse transforms. */
 const servesCompiler = ({ text }: SourceFile) => /^(-callback\b|parse_transform\()/m.test(text);
 
+const isIncluded = ({ name }: SourceFile, files: SourceFile[]) =>
+  files.some(({ text }) => text.includes(`${name}"`));
+
 /** Empty if the module is not loaded. */
 const checksumOf = (vm: Clause, module: string) =>
   vm.call<Uint8Array>("erlang", "get_module_info", [atom(module), atom("md5")]).then(String, () => "");
@@ -86,8 +89,18 @@ export class Builder {
 
   async #build(files: SourceFile[], mode: Mode, skipped?: string): Promise<Build> {
     const vm = await this.#system.instance();
+    await this.#removeMissing(vm, files);
+    await this.#write(
+      vm,
+      files.filter((file) => !isModule(file) || isIncluded(file, files)),
+    );
+    // The compiler is given a module's text, so it need not wait for a page that is busy drawing.
+    const [build] = await Promise.all([this.#compile(vm, files, mode, skipped), this.#write(vm, files)]);
+    return build;
+  }
+
+  async #compile(vm: Clause, files: SourceFile[], mode: Mode, skipped?: string): Promise<Build> {
     const contents = this.#contentsOf(vm);
-    await this.#write(vm, files);
     if (mode === "load") await this.#forgetReplaced(vm, files);
     const build: Build = { diagnostics: [], loaded: [], held: [] };
     const modules = files.filter((file) => isModule(file) && file.name !== skipped);
@@ -146,7 +159,7 @@ export class Builder {
   }
 
   /** A file that is gone takes its module with it. */
-  async #write(vm: Clause, files: SourceFile[]): Promise<void> {
+  async #removeMissing(vm: Clause, files: SourceFile[]): Promise<void> {
     const contents = this.#contentsOf(vm);
     const { written, analyses, loaded, modules } = contents;
     for (const name of written.keys()) {
@@ -160,6 +173,10 @@ export class Builder {
       await vm.fs.remove(name).catch(() => undefined);
       for (const known of [written, analyses, loaded, modules]) known.delete(name);
     }
+  }
+
+  async #write(vm: Clause, files: SourceFile[]): Promise<void> {
+    const { written } = this.#contentsOf(vm);
     for (const { name, text } of files) {
       if (written.get(name) !== text) await vm.fs.writeFile(name, text);
       written.set(name, text);
