@@ -34,11 +34,34 @@ std::string format(double value, std::chars_format style, unsigned decimals) {
     return text;
 }
 
-void append_decimal(std::string &text, std::int64_t value, std::size_t width = 0) {
-    const std::string digits = std::to_string(value);
-    if (digits.size() < width) text.append(width - digits.size(), '0');
-    text += digits;
-}
+/// Gathers a few dozen characters, so that the string is allocated once.
+class ShortText {
+  public:
+    explicit ShortText(
+        double signed_as) {  // NOLINT(*-member-init): characters are written before they are read.
+        if (std::signbit(signed_as)) add("-");
+    }
+
+    ShortText &add(std::string_view more) {
+        for (const char character : more) text_[size_++] = character;
+        return *this;
+    }
+    ShortText &add_zeros(int count) {
+        for (; count > 0; --count) add("0");
+        return *this;
+    }
+    ShortText &add_decimal(std::int64_t value, int width = 0) {
+        std::array<char, sizeof "-9223372036854775808"> buffer;
+        const std::string_view digits(buffer.data(),
+                                      std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr);
+        return add_zeros(width - int(digits.size())).add(digits);
+    }
+    std::string finish() const { return {text_.data(), size_}; }
+
+  private:
+    std::array<char, 48> text_;
+    std::size_t size_ = 0;
+};
 
 /// For few decimals OTP scales the fraction as a float and rounds that half up. So 0.125 gives 0.13 and
 /// 1.115 gives 1.12, where C's %.2f has 0.12 and 1.11.
@@ -48,10 +71,11 @@ std::string format_by_scaling(double value, unsigned decimals) {
     const double whole = std::floor(std::fabs(value));
     const auto fraction = std::int64_t(std::round((std::fabs(value) - whole) * double(scale)));
 
-    std::string text = std::signbit(value) ? "-" : "";
-    append_decimal(text, std::int64_t(whole) + fraction / scale);
-    if (decimals > 0) append_decimal(text += '.', fraction % scale, decimals);
-    return text;
+    const int carry = int(fraction >= scale);
+    ShortText text(value);
+    text.add_decimal(std::int64_t(whole) + carry);
+    if (decimals > 0) text.add(".").add_decimal(fraction - carry * scale, int(decimals));
+    return text.finish();
 }
 
 /// Moves through a text, one piece of syntax at a time.
@@ -94,22 +118,26 @@ std::string float_to_short_text(double value) {
     const int count = int(digits.size());
     const int exponent = shortest.exponent + count - 1;
     const int whole = exponent + 1;
-    const std::string exponent_text = std::to_string(exponent);
-    const int scientific_size = std::max(count, 2) + 2 + int(exponent_text.size());
+    const int exponent_size =
+        int(exponent < 0) + 1 + int(std::abs(exponent) >= 10) + int(std::abs(exponent) >= 100);
+    const int scientific_size = std::max(count, 2) + 2 + exponent_size;
     const int plain_size = std::max(whole, 1) + 1 + std::max(count - whole, 1);
 
-    std::string text = std::signbit(value) ? "-" : "";
+    ShortText text(value);
     if (scientific_size < plain_size || std::fabs(value) >= kFirstInexact) {
-        text.append(1, digits[0]).append(".").append(count > 1 ? digits.substr(1) : "0");
-        text.append("e").append(exponent_text);
+        text.add(digits.substr(0, 1))
+            .add(".")
+            .add(count > 1 ? digits.substr(1) : "0")
+            .add("e")
+            .add_decimal(exponent);
     } else if (whole <= 0) {
-        text.append("0.").append(-whole, '0').append(digits);
+        text.add("0.").add_zeros(-whole).add(digits);
     } else if (whole < count) {
-        text.append(digits.substr(0, whole)).append(".").append(digits.substr(whole));
+        text.add(digits.substr(0, whole)).add(".").add(digits.substr(whole));
     } else {
-        text.append(digits).append(whole - count, '0').append(".0");
+        text.add(digits).add_zeros(whole - count).add(".0");
     }
-    return text;
+    return text.finish();
 }
 
 std::string float_to_scientific_text(double value, unsigned decimals) {

@@ -46,7 +46,7 @@ std::size_t find_bytes(std::string_view text, std::string_view needle) {
         unsigned candidates = std::bit_cast<std::uint16_t>(__builtin_convertvector(agree, LaneFlags));
         for (; candidates != 0; candidates &= candidates - 1) {
             const std::size_t candidate = place + std::countr_zero(candidates);
-            if (starts_with(start + candidate, needle)) return candidate;
+            if (last <= 1 || starts_with(start + candidate, needle)) return candidate;
         }
     }
     for (; place < places; ++place) {

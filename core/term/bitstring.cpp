@@ -22,7 +22,7 @@ void merge_bits(std::uint8_t &destination, unsigned offset, std::uint8_t bits, u
 }
 
 /// In wasm, memcpy is a call into the engine that costs more than a short copy.
-void copy_bytes(std::uint8_t *destination, const std::uint8_t *source, std::size_t count) {
+CLAUSE_INLINE void copy_bytes(std::uint8_t *destination, const std::uint8_t *source, std::size_t count) {
     const auto copy_ends = [=]<std::size_t kWidth> {
         std::memcpy(destination, source, kWidth);
         std::memcpy(destination + count - kWidth, source + count - kWidth, kWidth);
@@ -103,7 +103,9 @@ NewBitstring allocate_appendable(Heap &heap, std::uint64_t capacity) {
 
 Term make_bitstring(Heap &heap, BitSpan bits) {
     const NewBitstring copy = allocate_bitstring(heap, bits.size);
-    if (copy.data != nullptr) copy_bits(copy.data, 0, bits);
+    if (copy.data == nullptr) return copy.term;
+    const bool is_whole_bytes = bits.offset == 0 && bits.size % 8 == 0;
+    is_whole_bytes ? copy_bytes(copy.data, bits.data, bits.size / 8) : copy_bits(copy.data, 0, bits);
     return copy.term;
 }
 
