@@ -5,8 +5,25 @@
 
 -spec lines() -> [{string(), fun(() -> run())}].
 lines() ->
-    [{lists:concat([Label, ", ", Size]), fun() -> repeat(Work div (Size + 4), Operation, Make(Size)) end}
-     || {Label, Work, Operation, Make} <- operations(), Size <- [4, 10, 1000]].
+    [{lists:concat([Label, ", ", Size]), fun() -> features:repeat(Work div (Size + 4), Operation, Make(Size)) end}
+     || {Label, Work, Operation, Make} <- operations(), Size <- [4, 10, 1000]]
+    ++ [{Label, fun() -> features:repeat(Times, Operation, Input) end} || {Label, Times, Operation, Input} <- of_one_size()].
+
+-spec of_one_size() -> [{string(), pos_integer(), fun((term()) -> term()), term()}].
+of_one_size() ->
+    Path = "/usr/local/lib/erlang/lib/stdlib/src/lists.erl",
+    Uri = ~"https://user@example.com:8080/a/b/c.html?x=1&y=two%20words#top",
+    [{"join file names", 50000, fun(Name) -> filename:join(Name, "x.erl") end, Path},
+     {"split a file name", 50000, fun filename:split/1, Path},
+     {"dirname", 50000, fun filename:dirname/1, Path},
+     {"parse a URI", 20000, fun uri_string:parse/1, Uri},
+     {"quote a URI", 10000, fun uri_string:quote/1, Uri},
+     {"dissect a query", 10000, fun uri_string:dissect_query/1, ~"name=John+Smith&city=New%20York&page=12"},
+     {"compose a query", 20000, fun uri_string:compose_query/1, [{~"name", ~"John Smith"}, {~"page", ~"12"}]},
+     {"write a timestamp", 50000, fun(Time) -> calendar:system_time_to_rfc3339(Time, [{unit, millisecond}, {offset, "Z"}]) end, 1700000000123},
+     {"read a timestamp", 50000, fun calendar:rfc3339_to_system_time/1, "2024-05-06T07:08:09.123Z"},
+     {"compare without case", 20000, fun(Text) -> string:equal(Text, ~"content-type", true) end, ~"Content-Type"},
+     {"fread", 50000, fun(Line) -> io_lib:fread("~d ~f ~s", Line) end, "12 3.5 word\n"}].
 
 -spec operations() -> [{string(), pos_integer(), fun((term()) -> term()), fun((pos_integer()) -> term())}].
 operations() ->
@@ -34,7 +51,22 @@ operations() ->
      {"find", 300000, fun(Text) -> string:find(Text, "9z") end, fun text/1},
      {"to_integer", 100000, fun(List) -> lists:map(fun string:to_integer/1, List) end, fun words/1},
      {"format", 30000, fun(List) -> [io_lib:format("~s: ~5b ~.2f ~p~n", ["row", N, N / 7, {ok, N}]) || N <- List] end, fun integers/1},
-     {"write", 300000, fun io_lib:write/1, fun pairs/1}].
+     {"write", 300000, fun io_lib:write/1, fun pairs/1},
+     {"subtract sets", 500000, fun({Set, Other}) -> sets:subtract(Set, Other) end, fun sets/1},
+     {"intersect maps", 500000, fun({Map, Other}) -> maps:intersect(Map, Other) end, fun sets/1},
+     {"pretty-print", 10000, fun(Pairs) -> io_lib:format("~p", [Pairs]) end, fun(Size) -> lists:zip(words(Size), pairs(Size)) end},
+     {"scan", 20000, fun erl_scan:string/1, fun(Size) -> lists:append(lists:duplicate(Size, "f(X) -> {ok, X + 1}; ")) end},
+     {"length of mixed scripts", 20000, fun string:length/1, fun scripts/1},
+     {"uppercase mixed scripts", 20000, fun string:uppercase/1, fun scripts/1},
+     {"lexemes of mixed scripts", 20000, fun(Text) -> string:lexemes(Text, " ") end, fun scripts/1},
+     {"NFC", 20000, fun unicode:characters_to_nfc_binary/1, fun scripts/1},
+     {"to UTF-16", 20000, fun(Text) -> unicode:characters_to_binary(Text, utf8, utf16) end, fun scripts/1}].
+
+-spec sets(pos_integer()) -> {sets:set(), sets:set()}.
+sets(Size) -> {sets:from_list(integers(Size)), sets:from_list([N + N rem 2 || N <- integers(Size)])}.
+
+-spec scripts(pos_integer()) -> binary().
+scripts(Size) -> binary:copy(~"Crème Ελλάς да 日本 ", Size div 2).
 
 -spec integers(pos_integer()) -> [non_neg_integer()].
 integers(Size) -> [erlang:phash2(N, 100000) || N <- lists:seq(1, Size)].
@@ -54,11 +86,3 @@ characters(Size) -> binary_to_list(text(Size)).
 -spec records(pos_integer()) -> [map()].
 records(Size) ->
     [#{~"id" => N, ~"name" => text(2), ~"score" => N / 8, ~"tags" => [true, null]} || N <- integers(Size)].
-
--spec repeat(pos_integer(), fun((term()) -> term()), term()) -> run().
-repeat(Times, Operation, Input) ->
-    fun() -> erlang:phash2(repeat(Times, Operation, Input, none)) end.
-
--spec repeat(non_neg_integer(), fun((term()) -> term()), term(), term()) -> term().
-repeat(0, _, _, Last) -> Last;
-repeat(Times, Operation, Input, _) -> repeat(Times - 1, Operation, Input, Operation(Input)).

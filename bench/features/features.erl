@@ -5,7 +5,7 @@
 %% For each line of the module it writes "label TAB best_us TAB checksum" to standard error, as some lines
 %% measure standard output.
 -module(features).
--export([main/1]).
+-export([main/1, repeat/3]).
 
 -define(TIMED_RUNS, 4).
 
@@ -13,6 +13,15 @@
 main([Name]) ->
     [report(Label, Prepare) || {Label, Prepare} <- (list_to_atom(Name)):lines()],
     halt().
+
+%% A fun for a line: it applies Operation to Input that many times, and gives a checksum of the last result.
+-spec repeat(pos_integer(), fun((term()) -> term()), term()) -> fun(() -> non_neg_integer()).
+repeat(Times, Operation, Input) ->
+    fun() -> erlang:phash2(repeat(Times, Operation, Input, none)) end.
+
+-spec repeat(non_neg_integer(), fun((term()) -> term()), term(), term()) -> term().
+repeat(0, _, _, Last) -> Last;
+repeat(Times, Operation, Input, _) -> repeat(Times - 1, Operation, Input, Operation(Input)).
 
 -spec report(string(), fun(() -> fun(() -> term()))) -> ok.
 report(Label, Prepare) ->
