@@ -8,7 +8,7 @@ describe.each(COMMANDS)("$name", (target) => {
     const accelerated = await reductionsOn(target);
     const plain = await reductionsOn(withFlags(target, "--no-accelerators"));
     const modules = Object.keys(plain).filter((name) => accelerated[name] * 2 < plain[name]);
-    expect(modules).toHaveLength(13);
+    expect(modules).toHaveLength(14);
     expect(modules).toEqual(Object.keys(plain));
   });
 });

@@ -29,17 +29,19 @@ BuiltinTable binary_table();
 BuiltinTable calendar_table();
 BuiltinTable filename_table();
 BuiltinTable format_table();
-BuiltinTable fread_table();
 BuiltinTable json_decoding_table();
 BuiltinTable json_encoding_table();
 BuiltinTable letter_case_table();
 BuiltinTable list_table();
 BuiltinTable maps_table();
+BuiltinTable printing_table();
+BuiltinTable reading_table();
 BuiltinTable scanner_table();
 BuiltinTable sets_table();
 BuiltinTable sorting_table();
 BuiltinTable string_table();
 BuiltinTable unicode_table();
 BuiltinTable uri_table();
+BuiltinTable writing_table();
 
 }  // namespace clause::accelerators

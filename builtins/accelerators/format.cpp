@@ -1,4 +1,4 @@
-// io_lib:format/2 for the usual control sequences, and io_lib:write/1. Programs can see how the result is
+// io_lib:format/2 for the usual control sequences. Programs can see how the result is
 // nested, so that is as in OTP: ~s, ~w and ~p each give one element, and all else is flat.
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,6 @@
 
 #include "builtins/accelerators/layout.hpp"
 #include "core/number/number_text.hpp"
-#include "core/support/byte_search.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/utf8.hpp"
 
@@ -258,36 +257,10 @@ Result format(Heap &heap, Term control, Term arguments) {
     return Formatter(heap, control, arguments).run();
 }
 
-Result write(Heap &heap, Term term) {
-    std::int64_t room = kMostCells;
-    const Result text = write_term(heap, term, TermStyle::plain, room);
-    charge_work(4 * (kMostCells - room));
-    return text;
-}
-
-Result print(Heap &heap, Term term) {
-    std::int64_t room = kMostCells;
-    const Result text = lay_out(heap, term, TermStyle::pretty, 1, kLineLength, room);
-    charge_work(4 * (kMostCells - room));
-    return text;
-}
-
-/// With which an I/O server takes a line from what it has read.
-Result collect_line(Heap &heap, Term state, Bytes data, Term /*encoding*/, Term /*unused*/) {
-    const std::size_t end =
-        state == "start"_atom ? find_bytes(data.text().substr(0, kMostBytes), "\n") + 1 : 0;
-    if (end == 0 || data.text().substr(0, end).ends_with("\r\n")) return decline();
-    charge_bytes(end / sizeof(Word));
-    return heap.tuple("stop"_atom, TRY(make_sub_bitstring(heap, data.term, 0, Word{end} * 8)),
-                      TRY(make_sub_bitstring(heap, data.term, Word{end} * 8, Word{data.size() - end} * 8)));
-}
-
 }  // namespace
 
 BuiltinTable format_table() {
-    static constexpr BuiltinEntry kEntries[] = {accelerator<format>("format"), accelerator<write>("write"),
-                                                accelerator<print>("print"),
-                                                accelerator<collect_line>("collect_line")};
+    static constexpr BuiltinEntry kEntries[] = {accelerator<format>("format")};
     return kEntries;
 }
 

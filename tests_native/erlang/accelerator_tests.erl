@@ -9,7 +9,7 @@ main([]) ->
      || {M, F, Generate} <- functions()],
     Large = maps:from_list([{N, -N} || N <- lists:seq(1, 500)]),
     true = json:encode(Large) =:= json:encode(Large, fun json:encode_value/2),
-    true = io_lib:write(Large) =:= io_lib:write(Large, -1),
+    true = io_lib:write(Large) =:= io_lib:write(Large, 1000),
     true = io_lib:print(Large) =:= io_lib:print(Large, 1, 80, -1),
     Unique = [self(), make_ref(), fun main/1, fun lists:sort/1, hd(erlang:ports() ++ [none])],
     true = io_lib:print(Unique ++ Unique) =:= io_lib:print(Unique ++ Unique, 1, 80, -1),
@@ -81,6 +81,8 @@ functions() ->
         {json, decode, fun() -> [mutate(iolist_to_binary([json_text(2), pick(["", " ", " 1"])])), acc, pick([#{}, #{null => nil}])] end},
         {io_lib, collect_line, fun() -> [pick([start, start, [<<"a">>]]), utf8(text()), latin1, []] end},
         {io_lib, fread, fun scanned/0},
+        {io_lib, write, fun() -> [term(3), pick([-1, -1, 3]), pick([latin1, unicode]), undefined, pick([-1, -1, 20])] end},
+        {io_lib_pretty, print, fun() -> [wide_term(3), many(4, fun print_option/0)] end},
         {io_lib, print, fun() -> [wide_term(4)] end},
         {io_lib, format, fun() -> [pick(["~p~p", "~tp ~tp", "a\tb ~20p~n~p", "~s\t~40tp"]), [pick([text(), "ab"]), wide_term(4)]] end},
         {json, encode, fun() -> [json(3)] end},
@@ -145,6 +147,10 @@ term(0) ->
 term(Depth) ->
     Inner = fun() -> term(rand:uniform(Depth) - 1) end,
     one_of([Inner, fun() -> many(5, Inner) end, fun() -> list_to_tuple(many(5, Inner)) end, fun() -> map(Inner) end]).
+
+print_option() ->
+    pick([{column, rand:uniform(90) - 1}, {line_length, pick([0, 10, 33, 120])}, {encoding, pick([latin1, unicode])},
+          pick([{depth, -1}, {depth, 9}, {chars_limit, 50}, {strings, false}, {line_max_chars, 20}, {maps_order, reversed}])]).
 
 wide_term(0) ->
     rarely(4, term(0), fun() -> one_of([fun bytes/0, fun() -> either(lists:append(many(fun() -> "some text " end))) end]) end);

@@ -1,8 +1,8 @@
 // calendar: the timestamps of RFC 3339, from 1970 to 2199.
 #include <cmath>
 
+#include "builtins/accelerators/options.hpp"
 #include "builtins/accelerators/text.hpp"
-#include "builtins/accelerators/walk.hpp"
 #include "core/host/host.hpp"
 #include "core/number/number_text.hpp"
 #include "core/support/gregorian.hpp"
@@ -13,15 +13,6 @@ namespace {
 constexpr std::int64_t kFirstYear = 1970;
 /// Until then a time in nanoseconds has 63 bits.
 constexpr std::int64_t kLastYear = 2199;
-
-/// Its value in a list of pairs; `usual` if it is absent, and none if that is no such list.
-Term option(Term options, Atom name, Term usual) {
-    for (Walk walk; walk.enters(options); options = options.tail()) {
-        if (!Tuple::has_arity(options.head(), 2)) return Term::none();
-        if (Tuple(options.head())[0] == name) return Tuple(options.head())[1];
-    }
-    return options.is_nil() ? usual : Term::none();
-}
 
 struct Unit {
     unsigned decimals;

@@ -1,6 +1,8 @@
-// io_lib:fread/2 with ~d, ~f and ~s, where the input has all that the format asks for.
+// The input of io_lib: whole lines, and fread/2 with ~d, ~f and ~s where all that the format asks for is
+// there.
 #include "builtins/accelerators/text.hpp"
 #include "core/number/number_text.hpp"
+#include "core/support/byte_search.hpp"
 
 namespace clause::accelerators {
 namespace {
@@ -55,10 +57,21 @@ Result fread(Heap &heap, List control, List characters) {
     return heap.tuple("ok"_atom, values.finish(), input.rest(end));
 }
 
+/// With which an I/O server takes a line from what it has read.
+Result collect_line(Heap &heap, Term state, Bytes data, Term /*encoding*/, Term /*unused*/) {
+    const std::size_t end =
+        state == "start"_atom ? find_bytes(data.text().substr(0, kMostBytes), "\n") + 1 : 0;
+    if (end == 0 || data.text().substr(0, end).ends_with("\r\n")) return decline();
+    charge_bytes(end / sizeof(Word));
+    return heap.tuple("stop"_atom, TRY(make_sub_bitstring(heap, data.term, 0, Word{end} * 8)),
+                      TRY(make_sub_bitstring(heap, data.term, Word{end} * 8, Word{data.size() - end} * 8)));
+}
+
 }  // namespace
 
-BuiltinTable fread_table() {
-    static constexpr BuiltinEntry kEntries[] = {accelerator<fread>("fread")};
+BuiltinTable reading_table() {
+    static constexpr BuiltinEntry kEntries[] = {accelerator<fread>("fread"),
+                                                accelerator<collect_line>("collect_line")};
     return kEntries;
 }
 
