@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { closeChromium } from "../tools/targets/chromium.js";
-import { chromium, native, node } from "../tools/targets/index.js";
+import { chromium, native, node, wasi } from "../tools/targets/index.js";
 import { inProject } from "../tools/targets/paths.js";
 import { run, TIMEOUT } from "./support/harness.js";
 
@@ -38,6 +38,7 @@ afterAll(closeChromium);
 describe.each([
   ["native", native, SUITES],
   ["node", node, PORTABLE],
+  ["wasi", wasi, PORTABLE],
   ["chromium", chromium, PORTABLE],
 ])("%s:", (_, target, suites) => {
   test.concurrent.each(suites)("$app $suite", async (entry) => {

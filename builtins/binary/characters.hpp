@@ -15,7 +15,7 @@ inline std::size_t next_character_start(std::string_view text, std::size_t posit
     return position;
 }
 
-/// What unicode:characters_to_list/1 gives, its error tuples included.
-Result characters_to_code_points(Heap &heap, Term data);
+/// What unicode:characters_to_list/1 gives for a binary, its error tuples included.
+Result characters_to_code_points(Heap &heap, Term binary);
 
 }  // namespace clause

@@ -116,18 +116,6 @@ struct Encoder {
     }
 };
 
-/// Accepts anything that has the type of character data.
-struct TypeChecker {
-    static constexpr std::uint64_t cost(std::uint64_t /*bits*/) { return 0; }
-    static bool integer(Term /*any*/) { return true; }
-    static bool bitstring(Bitstring leaf) { return is_binary(leaf); }
-};
-
-std::string_view text_of(Term aligned_binary) {
-    const BitSpan bits = Bitstring(aligned_binary).bits();
-    return {reinterpret_cast<const char *>(bits.data), std::size_t(bits.size / 8)};
-}
-
 /// What the error tuple holds after `measurer` has refused a leaf.
 Term unconverted(Heap &heap, DeepListWalk &walk, const Measurer &measurer) {
     const Term rest = walk.rest();
@@ -142,30 +130,13 @@ Term unconverted(Heap &heap, DeepListWalk &walk, const Measurer &measurer) {
     return walk.nested_remainder(heap, rest.is_cons() ? heap.cons(suffix, rest.tail()) : suffix);
 }
 
-Result convert_at_once(Heap &heap, Term data, Input input, Output output) {
-    Measurer measurer{.heap = &heap, .input = input};
-    DeepListWalk walk(data);
-    const WalkEnd end = walk.run_to_end(measurer);
-    if (end != WalkEnd::finished) {
-        TypeChecker checker;
-        if (DeepListWalk(data).run_to_end(checker) != WalkEnd::finished) return badarg();
-    }
-    if (measurer.size > Bitstring::kMaxBits / 8) return system_limit();
-    const NewBitstring utf8 = allocate_bitstring(heap, measurer.size * 8);
-    Term converted = TRY(utf8.term);
-    Encoder encoder{.input = input, .size = measurer.size, .bytes = utf8.data};
-    DeepListWalk(data).run_to_end(encoder);
-    if (output == Output::list) converted = TRY(make_characters(heap, text_of(converted)));
-
-    if (end != WalkEnd::finished)
-        return heap.tuple("error"_atom, converted, TRY(unconverted(heap, walk, measurer)));
-    if (measurer.unfinished_size == 0) return converted;
-    const std::span<const std::uint8_t> unfinished(measurer.unfinished, measurer.unfinished_size);
-    return heap.tuple(verdict_on(unfinished), converted, make_binary(heap, unfinished));
+/// `fault` is [] or {Tag, Unconverted}.
+Term with_fault(Heap &heap, Term converted, Term fault) {
+    return fault.is_nil() ? converted : heap.tuple(Tuple(fault)[0], converted, Tuple(fault)[1]);
 }
 
 /// Decodes the first `end` bytes of valid UTF-8, from the back.
-Result prepend_characters(Context &context, Bytes utf8, std::int64_t end, Term tail) {
+Result prepend_characters(Context &context, Bytes utf8, std::int64_t end, Term tail, Term fault) {
     WorkBudget budget;
     std::int64_t start = end - std::min(end, budget.left());
     while (start > 0 && (utf8[start] & 0xC0) == 0x80) --start;
@@ -175,21 +146,70 @@ Result prepend_characters(Context &context, Bytes utf8, std::int64_t end, Term t
         characters.add(Term::small(take_utf8(text)));
     }
     const Term list = characters.finish(tail);
-    return start == 0 ? list : trap<prepend_characters>(context, utf8.term, Term::small(start), list);
+    if (start == 0) return with_fault(context.heap, list, fault);
+    return trap<prepend_characters>(context, utf8.term, Term::small(start), list, fault);
 }
 
-Result deliver(Context &context, Term utf8, Output output) {
-    if (output == Output::binary) return utf8;
+Result deliver(Context &context, Term utf8, Output output, Term fault = Term::nil()) {
+    if (output == Output::binary) return with_fault(context.heap, utf8, fault);
     const std::optional<Bytes> bytes = bytes_of(context.heap, utf8);
-    return bytes ? prepend_characters(context, *bytes, std::ssize(*bytes), Term::nil()) : out_of_memory();
+    return bytes ? prepend_characters(context, *bytes, std::ssize(*bytes), Term::nil(), fault)
+                 : out_of_memory();
 }
 
+/// It keeps [Result | Fault].
 struct Encoding : Encoder {
     Output output{};
 
-    void attach(Heap & /*heap*/, Term result) { bytes = unfinished_bytes(result); }
-    Result finish(Context &context, WalkEnd /*end*/, Term result) const {
-        return deliver(context, result, output);
+    void attach(Heap & /*heap*/, Term kept) { bytes = unfinished_bytes(kept.head()); }
+    Result finish(Context &context, WalkEnd /*end*/, Term kept) const {
+        return deliver(context, kept.head(), output, kept.tail());
+    }
+};
+
+/// Converts the characters that `measured` has accepted.
+Result encode(Context &context, const Measurer &measured, Output output, Term data, Term fault) {
+    if (measured.size > Bitstring::kMaxBits / 8) return system_limit();
+    const Term result = TRY(allocate_bitstring(context.heap, measured.size * 8).term);
+    return walk_in_portions(context, Encoding{{.input = measured.input, .size = measured.size}, output}, data,
+                            context.heap.cons(result, fault));
+}
+
+/// The error tuple keeps the nesting of the data, so this walk splits no binary and flattens nothing.
+struct Locating : Measurer {
+    Output output{};
+
+    static constexpr std::uint64_t cost(std::uint64_t /*bits*/) { return 0; }
+};
+
+Result locate_fault(Context &context, Bytes frozen, Term rest, Term data) {
+    Heap &heap = context.heap;
+    auto job = thaw<Locating>(frozen);
+    job.heap = &heap;
+    std::int64_t granted = WorkBudget().left();
+    // The way down to where the last portion ended is extra.
+    for (Term inner = rest; inner.is_cons(); inner = inner.head()) ++granted;
+    std::int64_t units = granted;
+    DeepListWalk walk(rest);
+    const WalkEnd end = walk.run(job, units);
+    charge_work(granted - units);
+    if (end == WalkEnd::paused)
+        return trap<locate_fault>(context, TRY(freeze(heap, job)), walk.nested_remainder(heap, walk.rest()),
+                                  data);
+    return encode(context, job, job.output, data,
+                  heap.tuple("error"_atom, TRY(unconverted(heap, walk, job))));
+}
+
+/// Accepts anything that has the type of character data.
+struct TypeChecking {
+    Locating then;
+
+    static constexpr std::uint64_t cost(std::uint64_t /*bits*/) { return 0; }
+    static bool integer(Term /*any*/) { return true; }
+    static bool bitstring(Bitstring leaf) { return is_binary(leaf); }
+    Result finish(Context &context, WalkEnd end, Term data) const {
+        if (end != WalkEnd::finished) return badarg();
+        return trap<locate_fault>(context, TRY(freeze(context.heap, then)), data, data);
     }
 };
 
@@ -198,12 +218,15 @@ struct Measuring : Measurer {
 
     void attach(Heap &own_heap, Term /*data*/) { heap = &own_heap; }
     Result finish(Context &context, WalkEnd end, Term data) const {
-        if (end != WalkEnd::finished || unfinished_size != 0 || size > Bitstring::kMaxBits / 8) {
-            return convert_at_once(context.heap, data, input, output);
+        if (end != WalkEnd::finished)
+            return walk_in_portions(context, TypeChecking{{{.input = input}, output}}, data, data);
+        if (unfinished_size != 0) {
+            const std::span<const std::uint8_t> begun(unfinished, unfinished_size);
+            return encode(context, *this, output, data,
+                          context.heap.tuple(verdict_on(begun), make_binary(context.heap, begun)));
         }
         if (data.is_bitstring() && Binary(data).size() == size) return deliver(context, data, output);
-        return walk_in_portions(context, Encoding{{.input = input, .size = size}, output}, data,
-                                TRY(allocate_bitstring(context.heap, size * 8).term));
+        return encode(context, *this, output, data, Term::nil());
     }
 };
 
@@ -316,8 +339,15 @@ std::size_t valid_prefix_size(std::span<const std::uint8_t> bytes) {
     return size;
 }
 
-Result characters_to_code_points(Heap &heap, Term data) {
-    return convert_at_once(heap, data, Input::utf8, Output::list);
+Result characters_to_code_points(Heap &heap, Term binary) {
+    const std::optional<Bytes> bytes = bytes_of(heap, binary);
+    if (!bytes) return out_of_memory();
+    const std::size_t valid = valid_prefix_size(*bytes);
+    const Term characters = TRY(make_characters(heap, bytes->text().substr(0, valid)));
+    const std::span<const std::uint8_t> rest = bytes->subspan(valid);
+    if (rest.empty()) return characters;
+    return heap.tuple(is_cut_short(rest) ? verdict_on(rest) : "error"_atom, characters,
+                      Part{valid, rest.size()}.cut_from(heap, bytes->term));
 }
 
 BuiltinTable unicode_builtins() {

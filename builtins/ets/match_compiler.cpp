@@ -366,7 +366,7 @@ class Compiler {
         return false;
     }
     bool fail_function(Tuple form, const char *how) {
-        return fail("Function " + text_of(form[0]) + '/' + std::to_string(form.arity() - 1) + ' ' + how +
+        return fail("Function " + print_term(form[0]) + '/' + std::to_string(form.arity() - 1) + ' ' + how +
                     '.');
     }
     bool fail_form(Tuple form, const char *how) {

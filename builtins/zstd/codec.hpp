@@ -23,8 +23,8 @@ struct Free {
 /// A context for one direction. It belongs for good to the process that made it.
 template <class State>
 struct Codec : ResourceOf<Codec<State>> {
-    /// The library allocates as it goes, so this is only a guess for the collector.
-    static constexpr std::size_t kTypicalBytes = 16 << 10;
+    /// The library allocates as it goes, so this is only a guess for the collector: a block's buffers.
+    static constexpr std::size_t kTypicalBytes = 256 << 10;
 
     Codec(Pid creator, State *made) : ResourceOf<Codec>(kTypicalBytes), owner(creator), state(made) {}
 

@@ -64,6 +64,9 @@ on_binaries(Cells) ->
      {iolist_size, fun() -> iolist_size(List) end, Cells},
      {characters_to_binary, fun() -> unicode:characters_to_binary(List) end, Binary},
      {characters_to_list, fun() -> unicode:characters_to_list(Binary) end, List},
+     {bad_character, fun() -> unicode:characters_to_list([[List, -1, $a], <<"b">>]) end,
+      {error, List, [[-1, $a], <<"b">>]}},
+     {cut_character, fun() -> unicode:characters_to_binary([List | <<16#E2>>]) end, {incomplete, Binary, <<16#E2>>}},
      {matches, fun() -> binary:matches(Binary, [<<"a">>, <<"ef">>]) end, has_length(Cells div 5)}].
 
 on_terms(Cells) ->
