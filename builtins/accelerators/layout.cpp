@@ -112,10 +112,13 @@ class Layout {
         return fill(out, items.tail(), false, inner, hangs ? margin.column + past_tag : 0);
     }
 
+    /// Lines share their spaces, but whoever reads the text goes over them.
+    void count_line(const Margin &margin) { room_ -= 2 + margin.column / 4; }
+
     void start_line(ListBuilder &out, const Margin &margin) {
         out.add(character('\n'));
         out.add(margin.spaces);
-        room_ -= 2;
+        count_line(margin);
     }
 
     /// `column` is where the item before these has ended, or 0 if there is none.
@@ -155,6 +158,7 @@ class Layout {
     Result write_broken_pair(Term pair, const Margin &margin) {
         const Term key = TRY(write(pair.head(), margin));
         const Margin inner = indented(margin, indentation_ == Indentation::by_one ? 1 : 4);
+        count_line(inner);
         const Term value = TRY(write(pair.tail(), inner));
         return heap_.cons(key, heap_.cons(heap_.make_string(" =>\n"), heap_.cons(inner.spaces, value)));
     }

@@ -13,6 +13,9 @@ main([]) ->
     true = io_lib:print(Large) =:= io_lib:print(Large, 1, 80, -1),
     Unique = [self(), make_ref(), fun main/1, fun lists:sort/1, hd(erlang:ports() ++ [none])],
     true = io_lib:print(Unique ++ Unique) =:= io_lib:print(Unique ++ Unique, 1, 80, -1),
+    %% The local zone. An option that is no pair leaves the call to OTP's body.
+    [true = calendar:system_time_to_rfc3339(Time) =:= calendar:system_time_to_rfc3339(Time, [body])
+     || Time <- lists:seq(0, 4000000000, 99999989)],
     Deep = lists:foldl(fun(_, Inner) -> [Inner] end, [], lists:seq(1, 50000)),
     Deep = json:decode(iolist_to_binary(json:encode(Deep))),
     Deep = json:decode(iolist_to_binary(io_lib:format("~s", [io_lib:write(Deep)]))),
