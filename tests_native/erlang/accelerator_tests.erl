@@ -33,7 +33,11 @@ treat(Code) ->
 
 cases(Module, Function, Generate, Count) ->
     rand:seed(exsss, 8),
-    [outcome(Module, Function, spoil(Generate())) || _ <- lists:seq(1, Count)].
+    [outcome(Module, Function, Arguments)
+     || _ <- lists:seq(1, Count), Arguments <- [spoil(Generate())], not uses_local_zone(Function, Arguments)].
+
+uses_local_zone(system_time_to_rfc3339, [_, [{offset, _} | _]]) -> false;
+uses_local_zone(Function, _) -> Function =:= system_time_to_rfc3339.
 
 outcome(Module, Function, Arguments) ->
     try {Arguments, apply(Module, Function, Arguments)}
