@@ -120,15 +120,21 @@ configure(Project) -> apply_configuration(configuration(Project)).
 -spec configuration(clause_project:project()) -> configuration().
 configuration(#{root := Root} = Project) ->
     Files = [File || Name <- ?CONFIGURATIONS, File <- [filename:join(Root, Name)], filelib:is_regular(File)],
-    clause_mix:configuration(Project) ++ lists:flatmap(fun read_configuration/1, lists:sublist(Files, 1)).
+    clause_mix:configuration(Project) ++
+        [Entry || File <- lists:sublist(Files, 1), Entry <- read_configuration(File, Root, [])].
 
--spec read_configuration(file:filename()) -> configuration().
-read_configuration(File) ->
+%% As in OTP, a file that it names is sought beside it, and then in the directory where the system is started.
+-spec read_configuration(file:filename(), Start :: file:filename(), NamedBy :: [file:filename()]) -> configuration().
+read_configuration(File, Start, NamedBy) ->
+    lists:member(File, NamedBy) andalso clause_command:fail("~ts includes itself", [File]),
     Expand = fun({Name, Settings} = Entry) when is_atom(Name), length(Settings) >= 0 ->
                     [clause_command:fail("~ts: ~tp of ~tw is not {Key, Value}", [File, Setting, Name])
                      || Setting <- Settings, not is_setting(Setting)],
                     [Entry];
-                ([_ | _] = Other) -> read_configuration(filename:absname(config_file(Other), filename:dirname(File)));
+                ([_ | _] = Other) ->
+                    Places = [filename:join(Folder, config_file(Other)) || Folder <- [filename:dirname(File), Start]],
+                    [Found | _] = lists:filter(fun filelib:is_regular/1, Places) ++ Places,
+                    read_configuration(Found, Start, [File | NamedBy]);
                 (Entry) -> clause_command:fail("~ts: ~tp is not {Application, [{Key, Value}]}", [File, Entry])
              end,
     case clause_source:consult(File) of
@@ -149,7 +155,7 @@ apply_configuration([]) ->
     ok;
 apply_configuration(Configuration) ->
     Given = [Entry || {config, Files} <- init:get_arguments(), File <- Files,
-                      Entry <- read_configuration(config_file(File))],
+                      Entry <- read_configuration(config_file(File), ".", [])],
     Flags = [{Name, Key} || {Name, Words} <- init:get_arguments(), Key <- every_other(Words)],
     [application:set_env(Name, Key, Value, [{persistent, true}])
      || {Name, Settings} <- Configuration ++ Given, {Key, Value} <- Settings,
@@ -196,5 +202,6 @@ entry_point([Name | Others]) ->
 exports_main(Module, Arity) ->
     case beam_lib:chunks(code:where_is_file(atom_to_list(Module) ++ ".beam"), [exports]) of
         {ok, {_, [{exports, Exports}]}} -> lists:member({main, Arity}, Exports);
-        {error, beam_lib, _} -> false
+        {error, beam_lib, {file_error, _, _}} -> false;
+        {error, beam_lib, Reason} -> clause_command:fail("~ts.beam is damaged: ~tw", [Module, element(1, Reason)])
     end.

@@ -3,8 +3,8 @@
 -export([compile/3, is_source/1]).
 
 -type application() :: clause_project:application().
-%% What a source became, and the digests of all that went into it.
--type outcome() :: {module(), Inputs :: [{file:filename(), binary()}]}.
+%% What a source became, and the digests of its .beam file and of all that went into that.
+-type outcome() :: {module(), Digests :: [{file:filename(), binary()}]}.
 -type manifest() :: #{file:filename() => outcome()}.
 -type job() :: #{source := file:filename(), forms := [tuple()], features := [atom()], files := [file:filename()],
                  transforms := [module()], behaviours := [module()]}.
@@ -102,7 +102,7 @@ manifest_key(Options) ->
 -spec update([file:filename()], manifest(), #{file:filename() => job()}, [compile:option()], file:filename()) ->
           manifest().
 update(Sources, Manifest, Known, Options, Home) ->
-    case [Source || Source <- Sources, is_stale(maps:get(Source, Manifest, none), Home)] of
+    case [Source || Source <- Sources, is_stale(maps:get(Source, Manifest, none))] of
         [] ->
             Manifest;
         Stale ->
@@ -117,12 +117,9 @@ update(Sources, Manifest, Known, Options, Home) ->
             update(Sources -- [Source || {Source, _} <- Outcomes], Updated, Jobs, Options, Home)
     end.
 
--spec is_stale(outcome() | none, file:filename()) -> boolean().
-is_stale(none, _) ->
-    true;
-is_stale({Module, Inputs}, Home) ->
-    not filelib:is_regular(beam_file(Home, Module)) orelse
-        lists:any(fun({File, Digest}) -> digest(File) =/= Digest end, Inputs).
+-spec is_stale(outcome() | none) -> boolean().
+is_stale(none) -> true;
+is_stale({_, Digests}) -> lists:any(fun({File, Digest}) -> digest(File) =/= Digest end, Digests).
 
 -spec digest(file:filename()) -> binary().
 digest(File) ->
@@ -163,7 +160,7 @@ run(#{source := Source, forms := Forms, features := Features, files := Files, tr
     Inputs = [{filename:absname(File), digest(File)} || File <- lists:usort(Files ++ Beams)],
     Module = module_of(Source),
     case compile:forms(Forms, [{source, Source}, {features, Features} | Options]) of
-        {ok, Module, Beam} -> clause_home:write(beam_file(Home, Module), Beam), {Source, {Module, Inputs}};
+        {ok, Module, Beam} -> clause_home:write(beam_file(Home, Module), Beam), {Source, {Module, [{beam_file(Home, Module), erlang:md5(Beam)} | Inputs]}};
         {ok, Other, _} -> io:format("~ts: the module ~tw must be in a file of that name~n", [Source, Other]), error;
         error -> error
     end.

@@ -6,17 +6,38 @@
 %% The terms of a rebar.config.
 -type settings() :: [term()].
 
+-define(LISTS, #{erl_opts => settings, deps => settings, profiles => settings, src_dirs => directories,
+                 extra_src_dirs => directories, applications => names, included_applications => names}).
+
 %% A script that needs rebar3's own modules cannot run here, and most only adjust what is no matter to the compiler.
 -spec read(file:filename()) -> settings().
 read(Directory) ->
     File = filename:join(Directory, "rebar.config"),
     Script = File ++ ".script",
     Plain = lists:append([clause_source:consult(File) || filelib:is_regular(File)]),
+    check(File, Plain),
     case filelib:is_regular(Script) andalso file:script(Script, #{'CONFIG' => Plain, 'SCRIPT' => Script}) of
         false -> Plain;
-        {ok, Settings} when is_list(Settings) -> Settings;
+        {ok, Settings} when is_list(Settings) -> check(Script, Settings);
         {_, Other} -> io:format("clause: going on without ~ts, which gave ~tP~n", [Script, Other, 12]), Plain
     end.
+
+%% Of the settings of a rebar.config or the keys of a .app file, those that Clause reads as lists.
+-spec check(file:filename(), [Setting]) -> [Setting].
+check(File, Settings) ->
+    [clause_command:fail("~ts: ~tw must be a list of ~s, not ~0tp", [File, Key, Kind, Value])
+     || {Key, Value} <- Settings, #{Key := Kind} <- [?LISTS], not is_list_of(Kind, Value)],
+    [check(File, Profile) || {profiles, Profiles} <- Settings, {test, Profile} <- Profiles, is_list(Profile)],
+    Settings.
+
+-spec is_list_of(directories | names | settings, term()) -> boolean().
+is_list_of(Kind, List) when length(List) >= 0 ->
+    lists:all(fun(Entry) when Kind =:= directories -> io_lib:char_list(named(Entry));
+                 (Entry) when Kind =:= names -> is_atom(Entry);
+                 (_) -> true
+              end, List);
+is_list_of(_, _) ->
+    false.
 
 -spec values(atom(), settings(), IsTested :: boolean()) -> [term()].
 values(Key, Settings, IsTested) ->
@@ -60,12 +81,17 @@ description(Name, Directory) ->
     Present = lists:filter(fun filelib:is_regular/1, Candidates),
     case [{File, clause_source:consult(File)} || File <- lists:sublist(Present, 1)] of
         [] -> erlang_mk_description(Name, Directory, erlang_mk_variables(Directory));
-        [{_, [{application, Name, Keys}]}] when length(Keys) >= 0 -> Keys;
+        [{File, [{application, Name, Keys}]}] when length(Keys) >= 0 -> check(File, Keys);
         [{File, _}] -> clause_command:fail("~ts must hold one term, {application, ~tw, [...]}", [File, Name])
     end.
 
+%% It comes to name a directory in which Clause deletes files, so it must not be a path.
 -spec erlang_mk_name(file:filename()) -> [string()].
-erlang_mk_name(Directory) -> lists:sublist(words("PROJECT", erlang_mk_variables(Directory)), 1).
+erlang_mk_name(Directory) ->
+    Names = lists:sublist(words("PROJECT", erlang_mk_variables(Directory)), 1),
+    [clause_command:fail("~ts: PROJECT must be a name, not ~ts", [filename:join(Directory, "Makefile"), Name])
+     || Name <- Names, hd(Name) =:= $. orelse lists:member($/, Name)],
+    Names.
 
 -spec erlang_mk_description(atom(), file:filename(), [{string(), string()}]) -> [tuple()].
 erlang_mk_description(_, _, []) ->
@@ -89,7 +115,10 @@ erlang_mk_variables(Directory) ->
         {match, Matches} <- [re:run(Text, Pattern, [global, multiline, {capture, all_but_first, binary}])],
         [Name, Value] <- Matches].
 
+%% Without those that need expanding, which may hold spaces, as in $(shell git describe).
 -spec words(string(), [{string(), string()}]) -> [string()].
 words(Name, Variables) ->
-    [Word || Value <- proplists:get_all_values(Name, Variables), Word <- string:tokens(Value, " \t\r\n\\"),
+    Reference = ~S"\$(\((?:[^()]|(?1))*+\)|\{[^}]*\})",
+    [Word || Value <- proplists:get_all_values(Name, Variables),
+             Word <- string:tokens(re:replace(Value, Reference, "$", [global, unicode, {return, list}]), " \t\r\n\\"),
              not lists:member($$, Word)].

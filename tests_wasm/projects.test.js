@@ -87,6 +87,8 @@ describe.each(COMMANDS)("$name", (target) => {
       expect(readdirSync(ebin)).toEqual(["priced.beam", "shop.app", "shop.beam"]);
       expect(statSync(join(ebin, "priced.beam")).ino).toBe(written);
 
+      expect(await change({ "_build/clause/run/shop/ebin/shop.beam": "" })).toContain("3005 eur 8");
+
       renameSync(join(top, "shop"), join(top, "moved"));
       expect((await clause(["moved"])).stdout).toContain("open 3005 eur 8");
     }),
@@ -142,10 +144,19 @@ describe("layouts", () => {
       "erlang.mk",
       {
         Makefile:
-          "PROJECT = p\nDEPS = \\\n\thalf\ndefine PROJECT_ENV\n[{times, 2}]\nendef\n\ninclude erlang.mk\n",
+          "PROJECT = p\nDEPS = \\\n\thalf $(if $(CI),cover lint)\ndefine PROJECT_ENV\n[{times, 2}]\nendef\n\ninclude erlang.mk\n",
         "src/p_app.erl": module("p_app", "start(_, _) -> persistent_term:put(p, 21), {ok, self()}."),
         "src/p.erl": printing("p", "half:of_it() * application:get_env(p, times, 0)"),
         "deps/half/src/half.erl": module("half", "of_it() -> persistent_term:get(p)."),
+      },
+    ],
+    [
+      "a sys.config that names a file from the top of the project",
+      {
+        "config/sys.config": '["config/more"].',
+        "config/more.config": "[{p, [{n, 42}]}].",
+        "src/p.app.src": description("p"),
+        "src/p.erl": printing("p", "application:get_env(p, n, 0)"),
       },
     ],
     [
@@ -204,6 +215,12 @@ test.concurrent.each([
   ["a misnamed module", { "src/p.erl": "-module(q)." }, /p.erl: the module q must be in a file/],
   ["a module twice", { "src/p.erl": "", "src/old/p.erl": "" }, /are both the module p/],
   ["a bad sys.config", { "src/p.erl": "-module(p).", "sys.config": "[{p, [on]}]." }, /sys.config: on of p/],
+  ["a sys.config in itself", { "src/p.erl": "-module(p).", "sys.config": '["sys"].' }, /includes itself/],
+  ["a lone option", { "src/p.erl": "", "rebar.config": "{erl_opts, debug_info}." }, /config: erl_opts must/],
+  ["a lone directory", { "src/p.erl": "", "rebar.config": '{src_dirs, "src"}.' }, /config: src_dirs must/],
+  ["a lone need", { "src/p.app.src": description("p", "{applications, ssl}") }, /src: applications must/],
+  ["a path as PROJECT", { "src/p.erl": "", Makefile: "PROJECT = ../../..\ninclude erlang.mk" }, /be a name/],
+  ["a damaged module", { "ebin/p.app": description("p"), "ebin/p.beam": "FOR1" }, /p.beam is damaged/],
   ["an uncompiled Mix project", { "mix.exs": "[app: :p]" }, /run 'mix compile'/],
   ["no project", { "notes.txt": "" }, /is no project/],
 ])("%s is reported", async (_, files, message) => {
