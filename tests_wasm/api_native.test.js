@@ -113,6 +113,11 @@ describe.each(THREADS)("on $thread", ({ worker }) => {
     );
   });
 
+  test("a forged call of a NIF reaches no other JavaScript", async () => {
+    for (const key of ["push", "constructor", "1000"])
+      expect((await failureOf(vm.eval(`js:invoke({nif, ${key}, [1]})`))).reason).toBe(atom("badarg"));
+  });
+
   test("NIFs can be loaded by on_load, and disposing closes the ports", async () => {
     await withInstance({ worker, drivers: { echo }, nifs: { answer: { get: () => 42 } } }, async (other) => {
       await other.load(`-module(answer). -export([get/0]). -on_load(init/0).
