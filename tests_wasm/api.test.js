@@ -82,6 +82,7 @@ describe.each(THREADS)("on $thread", ({ worker }) => {
       expect(error.warnings).toEqual([at("warning", 3, 3, "variable 'Unused' is unused")]);
       expect(error.message).toBe("faulty.erl:4:3: variable 'Missing' is unbound");
       expect(await vm.check(FAULTY)).toEqual([...error.errors, ...error.warnings]);
+      expect(await vm.check(`\ufeff${FAULTY}`)).toEqual(await vm.check(FAULTY));
       expect((await failureOf(vm.eval("1 +\n )"))).errors).toMatchObject([{ line: 2, column: 2 }]);
       expect((await failureOf(vm.eval("1, Y"))).errors).toMatchObject([{ line: 1, column: 4 }]);
     });

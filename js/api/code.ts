@@ -15,7 +15,7 @@ export interface CompileResult extends LoadResult {
 }
 
 export const declaredModule = (code: Data | ArrayBuffer) =>
-  typeof code === "string" ? /^[ \t]*-\s*module\s*\(\s*'?([\w.@-]+)/m.exec(code)?.[1] : undefined;
+  typeof code === "string" ? /^[ \t\uFEFF]*-\s*module\s*\(\s*'?([\w.@-]+)/m.exec(code)?.[1] : undefined;
 
 export const fileOf = (code: Data | ArrayBuffer, { file }: CompileOptions) =>
   file ?? `${declaredModule(code) ?? "main"}.erl`;
