@@ -1,10 +1,17 @@
 // File systems that are joined into one tree. Paths are made absolute here, and ".." is resolved by the text
 // alone, so a mount is only ever given names below its own root.
-import type { FileStatus, FileSystem, OpenFile, OpenMode, Path } from "../runtime/file_system.js";
-import { FileType } from "../runtime/file_system.js";
+import {
+  type FileStatus,
+  type FileSystem,
+  FileType,
+  type OpenFile,
+  type OpenMode,
+  type Path,
+} from "../runtime/file_system.js";
 import { HostError } from "../runtime/host_error.js";
 import { toBytes } from "../runtime/memory.js";
-import { decodePath, type MemoryFiles } from "../runtime/memory_files.js";
+import type { MemoryFiles } from "../runtime/memory_files.js";
+import { absolutePath, decodePath, endingOf, liesIn } from "../runtime/paths.js";
 
 /** Its paths are absolute, and its root is the mount point. */
 export type MountableFiles = Omit<FileSystem, "currentDirectory" | "changeDirectory">;
@@ -21,11 +28,6 @@ interface Mount {
   readOnly: boolean;
 }
 
-const toPath = (names: readonly string[]) => toBytes(`/${names.join("/")}`);
-
-const startsWith = (names: readonly string[], start: readonly string[]) =>
-  start.every((name, index) => name === names[index]);
-
 export class MountedFiles implements FileSystem {
   readonly #root: MemoryFiles;
   readonly #mounts: Mount[] = [];
@@ -36,8 +38,8 @@ export class MountedFiles implements FileSystem {
   }
 
   mount(point: string, files: MountableFiles, readOnly: boolean): void {
-    const names = this.#names(toBytes(point));
-    if (this.#mounts.some((other) => startsWith(names, other.names) || startsWith(other.names, names)))
+    const names = this.#names(decodePath(toBytes(point)));
+    if (this.#mounts.some((other) => liesIn(names, other.names) || liesIn(other.names, names)))
       throw new TypeError(`The mount ${point} lies in another, or another in it`);
     this.#root.makeDirectories(`/${names.join("/")}`);
     this.#mounts.push({ names, files, readOnly });
@@ -112,16 +114,15 @@ export class MountedFiles implements FileSystem {
   }
 
   currentDirectory(): Path {
-    return toPath(this.#current);
+    return absolutePath(this.#current);
   }
 
   changeDirectory(path: Path): void {
     if ((this.status(path, true).mode & FileType.mask) !== FileType.directory) throw new HostError("ENOTDIR");
-    this.#current = this.#names(path);
+    this.#current = this.#names(decodePath(path));
   }
 
-  #names(path: Path): string[] {
-    const text = decodePath(path);
+  #names(text: string): string[] {
     const names = text.startsWith("/") ? [] : [...this.#current];
     for (const name of text.split("/")) {
       if (name === "..") names.pop();
@@ -131,20 +132,21 @@ export class MountedFiles implements FileSystem {
   }
 
   #locate(path: Path, isForWriting: boolean): [MountableFiles, Path, Mount] {
-    const names = this.#names(path);
-    const mount = this.#mounts.find((each) => startsWith(names, each.names)) ?? {
+    const text = decodePath(path);
+    const names = this.#names(text);
+    const mount = this.#mounts.find((each) => liesIn(names, each.names)) ?? {
       names: [],
       files: this.#root,
       readOnly: false,
     };
     if (isForWriting && mount.readOnly) throw new HostError("EROFS");
-    return [mount.files, toPath(names.slice(mount.names.length)), mount];
+    return [mount.files, absolutePath(names.slice(mount.names.length), endingOf(text)), mount];
   }
 
   /** Mount points, and the directories above them, stay where they are. */
   #locateMovable(path: Path): [MountableFiles, Path, Mount] {
-    const names = this.#names(path);
-    if (this.#mounts.some((mount) => startsWith(mount.names, names))) throw new HostError("EBUSY");
+    const names = this.#names(decodePath(path));
+    if (this.#mounts.some((mount) => liesIn(mount.names, names))) throw new HostError("EBUSY");
     return this.#locate(path, true);
   }
 }

@@ -11,7 +11,7 @@ import {
 } from "../runtime/file_system.js";
 import { HostError } from "../runtime/host_error.js";
 import { toBytes } from "../runtime/memory.js";
-import { decodePath } from "../runtime/memory_files.js";
+import { decodePath, endingOf } from "../runtime/paths.js";
 import { fs } from "./builtins.js";
 import { realFiles } from "./files.js";
 
@@ -28,9 +28,10 @@ export class GrantedDirectory implements MountableFiles {
     fs.opendirSync(this.#root).closeSync();
   }
 
-  /** Devices and pipes lead out of the directory too. */
+  /** Devices and pipes lead out of the directory too. A path with an ending opens only a directory. */
   open(path: Path, mode: OpenMode): OpenFile {
     const real = this.#resolve(path, !mode.exclusive);
+    if (endingOf(decodePath(path))) return realFiles.open(real, mode);
     const kind = statusOf(decodePath(real));
     if (kind && mode.exclusive) throw new HostError("EEXIST");
     if (kind && !kind.isFile() && !kind.isDirectory()) throw new HostError("EACCES");
@@ -38,7 +39,8 @@ export class GrantedDirectory implements MountableFiles {
   }
 
   status(path: Path, followLinks: boolean): FileStatus {
-    const status = realFiles.status(this.#resolve(path, followLinks), false);
+    const real = this.#resolve(path, followLinks || endingOf(decodePath(path)) !== "");
+    const status = realFiles.status(real, false);
     // For a link, the system would tell of its target.
     const isLink = (status.mode & FileType.mask) === FileType.symbolicLink;
     return isLink ? { ...status, readable: true, writable: true } : status;
@@ -95,8 +97,17 @@ export class GrantedDirectory implements MountableFiles {
   }
 
   #resolve(path: Path, followsLast: boolean): Path {
+    const text = decodePath(path);
+    const ending = endingOf(text);
+    const real = this.#withoutLinks(text.replace(/\/+$/, ""), followsLast);
+    // The ending would have the system follow the link.
+    if (ending && statusOf(real)?.isSymbolicLink()) throw new HostError("ENOTDIR");
+    return toBytes(real + ending);
+  }
+
+  #withoutLinks(text: string, followsLast: boolean): string {
     const reached: string[] = [];
-    const ahead = decodePath(path).split(SEPARATOR).reverse();
+    const ahead = text.split(SEPARATOR).reverse();
     for (let links = 0, name; (name = ahead.pop()) !== undefined;) {
       if (name === "" || name === ".") continue;
       if (name === "..") {
@@ -119,6 +130,6 @@ export class GrantedDirectory implements MountableFiles {
       }
       ahead.push(...target.split(SEPARATOR).reverse());
     }
-    return toBytes(join(this.#root, ...reached));
+    return join(this.#root, ...reached);
   }
 }

@@ -3,28 +3,17 @@ import type { FileStatus, FileSystem, OpenFile, OpenMode, Path } from "./file_sy
 import { HostError } from "./host_error.js";
 import { toBytes } from "./memory.js";
 import { DirectoryNode, FileNode, type MemoryNode, openNode } from "./memory_nodes.js";
+import { absolutePath, decodePath, type Ending, endingOf, liesIn } from "./paths.js";
 import { Volume } from "./volume.js";
-
-const LONGEST_PATH = 4096;
-const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** Where a path leads: the names from the root, the last of them, and what is there. */
 interface Place {
   names: string[];
   name: string;
+  ending: Ending;
   /** Undefined for the root. */
   parent: DirectoryNode | undefined;
   node: MemoryNode | undefined;
-}
-
-export function decodePath(path: Path): string {
-  if (path.length === 0) throw new HostError("ENOENT");
-  if (path.length > LONGEST_PATH) throw new HostError("ENAMETOOLONG");
-  try {
-    return decoder.decode(path);
-  } catch {
-    throw new HostError("EILSEQ");
-  }
 }
 
 function asDirectory(node: MemoryNode | undefined): DirectoryNode {
@@ -32,8 +21,9 @@ function asDirectory(node: MemoryNode | undefined): DirectoryNode {
   throw new HostError(node ? "ENOTDIR" : "ENOENT");
 }
 
-function liesBelow(place: Place, directory: Place): boolean {
-  return directory.names.every((name, index) => name === place.names[index]);
+function existing({ node, ending }: Place): MemoryNode {
+  if (!node) throw new HostError("ENOENT");
+  return ending ? asDirectory(node) : node;
 }
 
 /** Puts `node` in the place of what is there, which is then gone unless it has `moved`. */
@@ -73,8 +63,9 @@ export class MemoryFiles implements FileSystem {
 
   open(path: Path, mode: OpenMode): OpenFile {
     const place = this.#locate(path);
+    if (!mode.write) return openNode(existing(place), mode);
+    if (place.ending === "/") throw new HostError("EISDIR");
     if (place.node && mode.exclusive) throw new HostError("EEXIST");
-    if (!place.node && !mode.write) throw new HostError("ENOENT");
     return openNode(place.node ?? put(place, new FileNode(this.#volume)), mode);
   }
 
@@ -99,6 +90,7 @@ export class MemoryFiles implements FileSystem {
 
   removeDirectory(path: Path): void {
     const place = this.#locate(path);
+    if (place.ending === "/.") throw new HostError("EINVAL");
     if (asDirectory(place.node).entries.size > 0) throw new HostError("ENOTEMPTY");
     put(place, undefined);
   }
@@ -110,11 +102,12 @@ export class MemoryFiles implements FileSystem {
 
   rename(from: Path, to: Path): void {
     const [source, target] = [this.#locate(from), this.#locate(to)];
-    const { node } = source;
-    if (!node) throw new HostError("ENOENT");
+    if (source.ending === "/." || target.ending === "/.") throw new HostError("EBUSY");
+    const node = existing(source);
+    if (target.ending) asDirectory(node);
     if (target.node === node) return;
-    if (liesBelow(target, source)) throw new HostError("EINVAL");
-    if (liesBelow(source, target)) throw new HostError("ENOTEMPTY");
+    if (liesIn(target.names, source.names)) throw new HostError("EINVAL");
+    if (liesIn(source.names, target.names)) throw new HostError("ENOTEMPTY");
     if (node instanceof DirectoryNode) {
       if (target.node && asDirectory(target.node).entries.size > 0) throw new HostError("ENOTEMPTY");
     } else if (target.node instanceof DirectoryNode) {
@@ -147,7 +140,7 @@ export class MemoryFiles implements FileSystem {
   }
 
   currentDirectory(): Path {
-    return toBytes(`/${this.#current.join("/")}`);
+    return absolutePath(this.#current);
   }
 
   changeDirectory(path: Path): void {
@@ -157,9 +150,7 @@ export class MemoryFiles implements FileSystem {
   }
 
   #find(path: Path): MemoryNode {
-    const { node } = this.#locate(path);
-    if (!node) throw new HostError("ENOENT");
-    return node;
+    return existing(this.#locate(path));
   }
 
   /** Only the last name of the path may be missing. */
@@ -178,6 +169,6 @@ export class MemoryFiles implements FileSystem {
       }
     }
     const parent = names.length > 0 ? asDirectory(trail.at(-2)) : undefined;
-    return { names, name: names.at(-1) ?? "", parent, node: trail.at(-1) };
+    return { names, name: names.at(-1) ?? "", ending: endingOf(text), parent, node: trail.at(-1) };
   }
 }

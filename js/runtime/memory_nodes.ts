@@ -1,6 +1,6 @@
 // The files and directories of a MemoryFiles. They have no names: directories give them those.
 import { type FileStatus, FileType, type OpenFile, type OpenMode } from "./file_system.js";
-import { HostError } from "./host_error.js";
+import { HostError, type HostErrorCode } from "./host_error.js";
 import type { Store, Volume } from "./volume.js";
 
 /** What a node and its name count for in a quota. */
@@ -152,8 +152,8 @@ export function openNode(node: MemoryNode, mode: OpenMode): OpenFile {
   if (mode.write && node instanceof DirectoryNode) throw new HostError("EISDIR");
   const { readable, writable } = node.status();
   if ((mode.read && !readable) || (mode.write && !writable)) throw new HostError("EACCES");
-  const forWriting = (): FileNode => {
-    if (!mode.write || node instanceof DirectoryNode) throw new HostError("EBADF");
+  const forWriting = (refusal: HostErrorCode = "EBADF"): FileNode => {
+    if (!mode.write || node instanceof DirectoryNode) throw new HostError(refusal);
     return node;
   };
   // A write cannot wait for the store.
@@ -167,7 +167,7 @@ export function openNode(node: MemoryNode, mode: OpenMode): OpenFile {
       return node.read(buffer, position ?? 0);
     },
     write: (bytes, position) => forWriting().write(bytes, mode.append ? node.size : (position ?? 0)),
-    truncate: (size) => forWriting().resize(size),
+    truncate: (size) => forWriting("EINVAL").resize(size),
     ...(node.store ? syncing(node.store) : { sync: () => undefined }),
     status: () => node.status(),
     close: () => node.countOpenings(-1),
