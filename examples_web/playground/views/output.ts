@@ -10,12 +10,24 @@ const MOST_PIECES = 2000;
 /** A flood is drawn this often. */
 const PAINT_MILLISECONDS = 50;
 
+/** The page has only #output-scroller. The log goes into that, and the field for input after it. */
 export class Output {
   readonly #scroller = byId("output-scroller", HTMLElement);
-  readonly #log = byId("output", HTMLElement);
-  readonly #dropped = byId("output-dropped", HTMLElement);
-  readonly #form = byId("stdin-form", HTMLFormElement);
-  readonly #line = byId("stdin", HTMLInputElement);
+  readonly #log = element("pre", { id: "output", role: "log" });
+  readonly #dropped = element(
+    "p",
+    { id: "output-dropped", className: "note", hidden: true },
+    "Earlier output was dropped.",
+  );
+  readonly #form = element("form", { id: "stdin-form", className: "bar", hidden: true });
+  readonly #line = element("input", {
+    id: "stdin",
+    ariaLabel: "Standard input",
+    placeholder: "Type a line of input",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: false,
+  });
   readonly #linker: Linker;
   #waiting: { text: string; kind: Kind }[] = [];
   #shownCharacters = 0;
@@ -24,6 +36,8 @@ export class Output {
 
   constructor(linker: Linker) {
     this.#linker = linker;
+    this.#scroller.prepend(this.#dropped, this.#log);
+    this.#scroller.after(this.#form);
     this.#form.onsubmit = (event) => {
       event.preventDefault();
       this.#send(`${this.#line.value}\n`);
@@ -32,7 +46,15 @@ export class Output {
       this.#send(this.#line.value);
       this.closeInput();
     };
-    byId("stdin-end", HTMLButtonElement).onclick = endInput;
+    this.#form.append(
+      this.#line,
+      element("button", { className: "button" }, "Send"),
+      element(
+        "button",
+        { id: "stdin-end", className: "button", type: "button", title: "Ctrl+D", onclick: endInput },
+        "End input",
+      ),
+    );
     this.#line.onkeydown = (event) => {
       if (!event.ctrlKey || event.key !== "d") return;
       event.preventDefault();
