@@ -35,11 +35,6 @@ void read_ipv6(Address &address, Reader &reader, std::uint8_t family) {
     address.ipv6.sin6_scope_id = reader.number<std::uint32_t>();
 }
 
-template <class Object>
-std::string_view text_of(const Object &object) {
-    return {reinterpret_cast<const char *>(&object), sizeof object};
-}
-
 }  // namespace
 
 int domain_of(std::uint8_t family) {
@@ -87,7 +82,7 @@ std::uint16_t Address::port() const {
 }
 
 std::string_view Address::path() const {
-    const std::string_view all = text_of(local.sun_path).substr(0, size - kPathOffset);
+    const std::string_view all = bytes_in(local.sun_path).substr(0, size - kPathOffset);
     return all.starts_with('\0') ? all : all.substr(0, all.find('\0'));
 }
 
@@ -98,9 +93,10 @@ Term Address::host_term(Heap &heap) const {
 }
 
 std::string_view ip_bytes_of(const sockaddr &address) {
-    if (address.sa_family == AF_INET) return text_of(reinterpret_cast<const sockaddr_in &>(address).sin_addr);
+    if (address.sa_family == AF_INET)
+        return bytes_in(reinterpret_cast<const sockaddr_in &>(address).sin_addr);
     if (address.sa_family != AF_INET6) return {};
-    return text_of(reinterpret_cast<const sockaddr_in6 &>(address).sin6_addr);
+    return bytes_in(reinterpret_cast<const sockaddr_in6 &>(address).sin6_addr);
 }
 
 Term make_ip_address(Heap &heap, std::string_view bytes) {

@@ -50,9 +50,7 @@ void Socket::close() {
     if (state_ == State::closed) return;
     state_ = State::closed;
     is_awaiting_[0] = is_awaiting_[1] = false;
-    // Lingering would hold up the scheduler, and the system goes on sending either way.
-    if (settings_.may_linger && system_.get<linger>(SOL_SOCKET, SO_LINGER).value_or(linger{}).l_linger != 0)
-        system_.set(SOL_SOCKET, SO_LINGER, linger{});
+    if (settings_.may_linger) system_.stop_lingering();
     close_descriptor(std::exchange(system_.descriptor, -1));
 }
 

@@ -235,6 +235,15 @@ bool SystemSocket::get_option(Option option, Reader &reader, Writer &writer) con
     return true;
 }
 
+bool SystemSocket::lingers() const {
+    const linger setting = get<linger>(SOL_SOCKET, SO_LINGER).value_or(linger{});
+    return setting.l_onoff != 0 && setting.l_linger != 0;
+}
+
+void SystemSocket::stop_lingering() const {
+    if (lingers()) set(SOL_SOCKET, SO_LINGER, linger{});
+}
+
 bool read_ancillary(Reader &reader, msghdr &message) {
     constexpr std::size_t kItemSize = CMSG_SPACE(sizeof(int));
     std::size_t size = 0;

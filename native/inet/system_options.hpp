@@ -17,6 +17,11 @@ struct SystemSocket {
     /// Writes the option and its value, or nothing if this socket has none. False if it cannot be asked for.
     bool get_option(Option option, Reader &reader, Writer &writer) const;
 
+    /// Whether closing it would wait for the peer.
+    bool lingers() const;
+    /// So that closing it does not hold up the scheduler. The system goes on sending either way.
+    void stop_lingering() const;
+
     template <class Value>
     bool set(int level, int name, const Value &value) const {
         return setsockopt(descriptor, level, name, &value, sizeof value) == 0;

@@ -16,6 +16,19 @@ inline std::span<const std::uint8_t> as_bytes(std::string_view text) {
     return {reinterpret_cast<const std::uint8_t *>(text.data()), text.size()};
 }
 
+template <class Object>
+std::string_view bytes_in(const Object &object) {
+    return {reinterpret_cast<const char *>(&object), sizeof object};
+}
+
+/// What `bytes` lacks is zero.
+template <class Object>
+Object object_in(std::string_view bytes) {
+    Object object{};
+    bytes.copy(reinterpret_cast<char *>(&object), sizeof object);
+    return object;
+}
+
 /// Reading past the end gives zeros or nothing, and spoils the reader: check it before acting on what was
 /// read.
 class Reader {
@@ -55,9 +68,7 @@ class Reader {
     /// As it lies in memory.
     template <class Object>
     Object object() {
-        Object value{};
-        text(sizeof value).copy(reinterpret_cast<char *>(&value), sizeof value);
-        return value;
+        return object_in<Object>(text(sizeof(Object)));
     }
 
   private:
@@ -85,7 +96,7 @@ class Writer {
     /// As it lies in memory.
     template <class Object>
     void object(const Object &value) {
-        bytes_.append(reinterpret_cast<const char *>(&value), sizeof value);
+        text(bytes_in(value));
     }
 
   private:

@@ -53,7 +53,6 @@ inline constexpr Form kLoad8{0, false, 0x0FB6, true};
 inline constexpr Form kStore{0, true, 0x89};
 inline constexpr Form kLoadAddress{0, true, 0x8D};
 inline constexpr Form kMultiply{0, true, 0x0FAF};
-inline constexpr Form kTest{0, true, 0x85};
 inline constexpr Form kFloatLoad{0xF2, false, 0x0F10};
 inline constexpr Form kFloatStore{0xF2, false, 0x0F11};
 inline constexpr Form kFloatMove{0, false, 0x0F28};

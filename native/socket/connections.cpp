@@ -160,8 +160,8 @@ Result finish_closing(Context &context, Socket &socket) {
     const Descriptor descriptor = socket.release_descriptor();
     if (descriptor < 0) return "ok"_atom;
     const Term number = Term::small(descriptor);
-    return lingers(descriptor) ? run_in_pool(context, close_released, {&number, 1})
-                               : close_released(context, &number);
+    return inet::SystemSocket{descriptor}.lingers() ? run_in_pool(context, close_released, {&number, 1})
+                                                    : close_released(context, &number);
 }
 
 template <auto kAsk>

@@ -91,11 +91,10 @@ Descriptor Socket::release_descriptor() {
     return identity.is_borrowed ? -1 : descriptor;
 }
 
-/// With nobody to wait for the peer, the system goes on sending by itself.
 void Socket::close_at_once() {
     const Descriptor descriptor = release_descriptor();
     if (descriptor < 0) return;
-    if (lingers(descriptor)) inet::SystemSocket{descriptor}.set(SOL_SOCKET, SO_LINGER, linger{});
+    inet::SystemSocket{descriptor}.stop_lingering();
     ::close(descriptor);
 }
 
@@ -261,11 +260,6 @@ Result call_while_open(Context &context, const Term *arguments, BuiltinFunction 
     charge_reductions(kReductionsPerCall);
     const Lock lock(socket->mutex);
     return socket->is_closed() ? failure(context.heap, "closed"_atom) : body(context, arguments);
-}
-
-bool lingers(Descriptor descriptor) {
-    const std::optional<linger> setting = inet::SystemSocket{descriptor}.get<linger>(SOL_SOCKET, SO_LINGER);
-    return setting && setting->l_onoff != 0 && setting->l_linger != 0;
 }
 
 }  // namespace clause::sockets

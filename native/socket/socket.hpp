@@ -167,7 +167,4 @@ constexpr BuiltinEntry socket_nif(const char *name) {
 /// What a new socket starts with, as socket:use_registry/1 and its like have left it.
 Settings default_settings();
 
-/// Whether closing it waits for the peer.
-bool lingers(Descriptor descriptor);
-
 }  // namespace clause::sockets

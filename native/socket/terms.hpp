@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/builtin/builtin.hpp"
+#include "native/inet/wire.hpp"
 
 namespace clause::sockets {
 
@@ -50,17 +51,7 @@ inline Term system_failure(Heap &heap, int fault = errno) { return failure(heap,
 /// `ok` or {error, Reason}, for what a system call has just given.
 inline Term outcome_of(Heap &heap, int result) { return result < 0 ? system_failure(heap) : "ok"_atom; }
 
-template <class Object>
-std::string_view bytes_in(const Object &object) {
-    return {reinterpret_cast<const char *>(&object), sizeof object};
-}
-
-/// What `bytes` lacks is zero.
-template <class Object>
-Object object_in(std::string_view bytes) {
-    Object object{};
-    bytes.copy(reinterpret_cast<char *>(&object), sizeof object);
-    return object;
-}
+using inet::bytes_in;
+using inet::object_in;
 
 }  // namespace clause::sockets
