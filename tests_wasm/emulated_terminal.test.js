@@ -53,7 +53,7 @@ test("keys pass as they are, and so does output", async () => {
 });
 
 test("^C and resizing are signals, and a ^C that is not handled kills", () => {
-  const { listeners, terminals, signals, screen, terminal, kill } = emulate();
+  const { listeners, terminals, signals, screen, kill } = emulate();
   const seen = [];
   for (const name of ["SIGINT", "SIGWINCH"]) signals.setHandler(name, () => seen.push(name));
   terminals.setMode("keys");
@@ -64,6 +64,4 @@ test("^C and resizing are signals, and a ^C that is not handled kills", () => {
   signals.setHandler("SIGINT", null);
   listeners.type("\x03");
   expect(kill.mock.calls).toEqual([[130]]);
-  terminal.dispose();
-  expect(listeners).toEqual({});
 });

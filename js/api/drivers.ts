@@ -1,5 +1,6 @@
 // Port drivers that are written in JavaScript. The other end is wasm_glue/web/javascript_drivers.cpp.
 import type { Data } from "../instance/protocol.js";
+import { codeOf } from "../runtime/host_error.js";
 import { toBytes } from "../runtime/memory.js";
 import { encode } from "../terms/encoder.js";
 import { atom, type Port, type Term, text, type Tuple, tuple, type Value } from "../terms/values.js";
@@ -150,8 +151,8 @@ const isError = (value: Value) => typeof (value as Partial<Error> | null | undef
 
 /** open_port can raise only an atom. */
 function refusalFor(error: unknown): Value {
-  const code = (error as { code?: unknown } | null | undefined)?.code;
-  if (typeof code === "string" && /^E[A-Z]{1,20}$/.test(code)) return atom(code.toLowerCase());
+  const code = codeOf(error) ?? "";
+  if (/^E[A-Z]{1,20}$/.test(code)) return atom(code.toLowerCase());
   return error instanceof ErlangError ? error.reason : atom("badarg");
 }
 

@@ -4,6 +4,7 @@ import { fs } from "./builtins.js";
 /** The synchronous call is quicker, and starts no threads. */
 const read = (name: AssetName) => Promise.resolve(assetUrls[name]()).then((url) => fs.readFileSync(url));
 
-export function readAssets(): Promise<Assets> {
-  return Promise.resolve({ module: async (name) => WebAssembly.compile(await read(name)), pack: read });
-}
+export const ownAssets: Assets = {
+  module: async (name) => WebAssembly.compile(await read(name)),
+  pack: read,
+};

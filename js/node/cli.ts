@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The `clause` command. The core parses the command line, so that it is the same on every target.
 import { Runtime } from "../runtime/runtime.js";
-import { readAssets } from "./assets.js";
+import { ownAssets } from "./assets.js";
 import { nodePlatform } from "./platform.js";
 
 /** What a shell reports when the native program aborts. */
@@ -11,7 +11,7 @@ const ABORTED = 134;
 process.env["CLAUSE_RUNTIMES"] ??= `${import.meta.dirname}/../../runtime`;
 
 try {
-  const runtime = await Runtime.start(await readAssets(), nodePlatform(), process.argv.slice(2));
+  const runtime = await Runtime.start(ownAssets, nodePlatform(), process.argv.slice(2));
   process.exit(await runtime.exited);
 } catch (error) {
   console.error("clause:", error);

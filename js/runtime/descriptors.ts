@@ -6,6 +6,7 @@ import type { OutputStream, Platform } from "./platform.js";
 import type { StandardInput } from "./standard_input.js";
 
 const AT_POSITION = -1;
+const STANDARD_ERROR = 2;
 /** The pauses before a stream that cannot say when it is ready is tried again, in milliseconds. */
 const SHORTEST_PAUSE = 1;
 const LONGEST_PAUSE = 32;
@@ -115,14 +116,15 @@ function stream(input: StandardInput | null, output: OutputStream | null): Descr
 
 export class Descriptors {
   readonly #table: (Descriptor | undefined)[];
+  /** The numbers of closed files. Those of the standard streams are never given out again. */
+  readonly #free: number[] = [];
 
   constructor(input: StandardInput, { stdout, stderr }: Platform) {
     this.#table = [stream(input, null), stream(null, stdout), stream(null, stderr)];
   }
 
   add(file: OpenFile, mode: OpenMode): number {
-    const free = this.#table.indexOf(undefined, 3);
-    const number = free === -1 ? this.#table.length : free;
+    const number = this.#free.pop() ?? this.#table.length;
     this.#table[number] = new Descriptor(file, mode.append);
     return number;
   }
@@ -145,6 +147,7 @@ export class Descriptors {
   close(number: number): void {
     const { file } = this.get(number);
     this.#table[number] = undefined;
+    if (number > STANDARD_ERROR) this.#free.push(number);
     file.close();
   }
 

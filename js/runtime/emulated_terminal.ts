@@ -1,7 +1,8 @@
 // A terminal for a platform that has only a screen and keys, such as a page with xterm.js. It does what
 // the kernel does for a real one: echo, the editing of a line, line ends, and the signals for ^C and resizing.
 import { toBytes } from "./memory.js";
-import type { OutputStream, Platform, TerminalMode } from "./platform.js";
+import type { Platform, TerminalMode } from "./platform.js";
+import { textOutput } from "./text_output.js";
 
 interface Subscription {
   dispose(): void;
@@ -36,7 +37,6 @@ export class EmulatedTerminal {
 
   readonly #screen: Screen;
   readonly #kill: (status: number) => void;
-  readonly #subscriptions: Subscription[];
   readonly #handlers = new Map<string, (() => void) | null>();
   #mode: TerminalMode = "lines";
   #line: string[] = [];
@@ -48,13 +48,11 @@ export class EmulatedTerminal {
   constructor(screen: Screen, kill: (status: number) => void) {
     this.#screen = screen;
     this.#kill = kill;
-    this.#subscriptions = [
-      screen.onData((text) => this.#type(text)),
-      screen.onResize(() => this.#handlers.get("SIGWINCH")?.()),
-    ];
+    screen.onData((text) => this.#type(text));
+    screen.onResize(() => this.#handlers.get("SIGWINCH")?.());
     this.parts = {
-      stdout: this.#output(),
-      stderr: this.#output(),
+      stdout: textOutput((text) => this.#show(text)),
+      stderr: textOutput((text) => this.#show(text)),
       terminals: {
         isTerminal: (descriptor) => descriptor <= 2,
         size: () => ({ columns: screen.cols, rows: screen.rows }),
@@ -65,22 +63,9 @@ export class EmulatedTerminal {
     };
   }
 
-  /** Lets go of the screen, which another runtime may then use. */
-  dispose(): void {
-    for (const subscription of this.#subscriptions) subscription.dispose();
-  }
-
   #setMode(mode: TerminalMode): void {
     this.#mode = mode;
     if (mode !== "lines") this.#deliverLine();
-  }
-
-  #output(): OutputStream {
-    const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-    return {
-      write: (bytes) => this.#show(decoder.decode(bytes, { stream: true })),
-      flush: () => Promise.resolve(),
-    };
   }
 
   #show(text: string): void {

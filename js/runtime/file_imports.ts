@@ -1,20 +1,9 @@
 // The file calls of wasm_glue/web/imports.hpp. Each answers with a count, or with an error number negated.
 import type { Descriptors } from "./descriptors.js";
 import { type FileStatus, type FileSystem, FileType, type OpenMode } from "./file_system.js";
-import { errorNumberOf } from "./host_error.js";
+import { fallible } from "./host_error.js";
 import type { Address, Memory } from "./memory.js";
 import type { Outbox } from "./outbox.js";
-
-export function fallible<Arguments extends number[]>(call: (...args: Arguments) => unknown) {
-  return (...args: Arguments): number => {
-    try {
-      const result = call(...args);
-      return typeof result === "number" ? result : 0;
-    } catch (error) {
-      return -errorNumberOf(error);
-    }
-  };
-}
 
 /** The bits are the open_flags of core/host/file_system.hpp. */
 function openMode(flags: number): OpenMode {

@@ -25,11 +25,23 @@ export function codeOf(error: unknown): string | undefined {
 }
 
 /** The core's number for a failure. An exception without a code is a bug, and is thrown on. */
-export function errorNumberOf(error: unknown): number {
+function errorNumberOf(error: unknown): number {
   const code = codeOf(error);
   if (code === undefined) throw error;
   const codes: readonly string[] = HOST_ERROR_CODES;
   // Node refuses some arguments itself, with codes such as ERR_OUT_OF_RANGE.
   const fallback = code.startsWith("ERR_") ? "EINVAL" : "EIO";
   return codes.indexOf(codes.includes(code) ? code : fallback) + 1;
+}
+
+/** Makes an import that answers with a count, or with an error number negated. */
+export function fallible<Arguments extends number[]>(call: (...args: Arguments) => unknown) {
+  return (...args: Arguments): number => {
+    try {
+      const result = call(...args);
+      return typeof result === "number" ? result : 0;
+    } catch (error) {
+      return -errorNumberOf(error);
+    }
+  };
 }

@@ -1,6 +1,5 @@
 // The calls of wasm_glue/web/web_programs.cpp.
-import { fallible } from "./file_imports.js";
-import { HostError } from "./host_error.js";
+import { fallible, HostError } from "./host_error.js";
 import type { Address, Memory } from "./memory.js";
 import type { ProgramInput, ProgramOutput, Programs } from "./programs.js";
 import { StandardInput } from "./standard_input.js";

@@ -1,6 +1,5 @@
 // The calls of wasm_glue/web/imports.hpp that concern clocks, the environment, terminals and signals.
-import { fallible } from "./file_imports.js";
-import { HostError } from "./host_error.js";
+import { fallible, HostError } from "./host_error.js";
 import type { Address, Memory } from "./memory.js";
 import type { Outbox } from "./outbox.js";
 import type { Platform, TerminalMode } from "./platform.js";
