@@ -199,8 +199,12 @@ const server = (start) => ({
   "src/p.erl": module("p", `start(_, _) -> ${start}.\nstop(_) -> io:format("stopped~n").`),
 });
 
+/** It prints only once the application has started: a signal before that would not reach `stop`. */
+const ANNOUNCING = `{ok, spawn_link(fun() ->
+  ok = application:ensure_started(p), io:format("up~n"), timer:sleep(infinity) end)}`;
+
 test.concurrent("an application without a main function stays up until it is stopped", () =>
-  inDirectory(server('io:format("up~n"), {ok, spawn_link(timer, sleep, [infinity])}'), async (cwd) => {
+  inDirectory(server(ANNOUNCING), async (cwd) => {
     const child = native.start(["."], { cwd, timeout: TIMEOUT });
     await readUntil(child.stdout, "up\n");
     child.kill("SIGTERM");
