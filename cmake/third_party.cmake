@@ -44,6 +44,8 @@ target_compile_definitions(zlib PUBLIC ZLIB_CONST)
 # Emscripten turns on large files for C++ alone, which would give callers a wider z_off_t than zlib's own.
 if(CLAUSE_TARGET STREQUAL "web")
     target_compile_definitions(zlib PRIVATE HAVE_UNISTD_H)
+    # Every page would download them, and they do not compress.
+    set_property(SOURCE "${source}/crc32.c" PROPERTY COMPILE_DEFINITIONS DYNAMIC_CRC_TABLE)
 endif()
 
 clause_source_of(pcre2 source)

@@ -25,10 +25,13 @@ list(FILTER host_sources EXCLUDE REGEX "/side_module/")
 add_executable(clause ${host_sources})
 set_target_properties(clause PROPERTIES SUFFIX .wasm)
 target_link_libraries(clause PRIVATE clause_runtime)
+list(FILTER host_sources EXCLUDE REGEX "/(beam_columns|bridge|fetched_math)\\.cpp")
+set_source_files_properties(${host_sources} PROPERTIES COMPILE_OPTIONS -Os)
 target_link_options(clause PRIVATE ${CLAUSE_MACHINE_FLAGS} -fno-exceptions -Wno-version-check
     "$<IF:$<BOOL:${CLAUSE_WASM_OPT}>,-O2,-O1>"
     "$<IF:$<BOOL:${CLAUSE_WASM_NAMES}>,--profiling-funcs,LINKER:--compress-relocations>"
     --no-entry -sSTANDALONE_WASM -sPURE_WASI -sFILESYSTEM=0 -sASSERTIONS=0 -sSUPPORT_LONGJMP=0
+    -sINITIAL_MEMORY=12MB
     -sALLOW_TABLE_GROWTH -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=${CLAUSE_WASM_MEMORY_BYTES} -sABORTING_MALLOC=0
     # For wasm_glue/web/memory_limit.cpp.
     LINKER:--wrap=emscripten_resize_heap
@@ -37,3 +40,4 @@ target_link_options(clause PRIVATE ${CLAUSE_MACHINE_FLAGS} -fno-exceptions -Wno-
 clause_publish(clause web/clause.wasm)
 
 include(cmake/side_modules.cmake)
+include(cmake/math_module.cmake)

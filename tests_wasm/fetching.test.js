@@ -38,6 +38,7 @@ const USES = [
   ["zstd", "there and back\n", ["stdlib.pack", "accelerators.wasm", "zstd.wasm"]],
   ["re", "re_pattern {match,[{1,2}]}\n", ["re.wasm"]],
   ["read", "FOR1\n", ["mnesia.pack"]],
+  ["math", "{2.0,1024.0,0.0,1.0}\n", ["math.wasm"]],
   ["absent", "{ok,{127,0,0,1}}\n", ["network.pack"]],
 ];
 
@@ -69,6 +70,7 @@ test("other processes run while one waits for a pack", async () => {
 test.each([
   ["read", "mnesia.pack", offline, "eio", "the network is down"],
   ["read", "mnesia.pack", () => readAsset("eunit.pack"), "eio", "damaged"],
+  ["math", "math.wasm", offline, "undef", "the network is down"],
   ["absent", "network.pack", offline, "undef", "the network is down"],
   ["crypto", "crypto.pack", offline, "undef", "the network is down"],
   ["crypto", "crypto.wasm", offline, "undef", "the network is down"],
@@ -119,7 +121,7 @@ test("outlines have the functions, digests and lines of their modules", async ()
 
 // If this fails, tools/boot_functions.txt may be out of date.
 test.each([
-  ["a gen_server", ["fetching.beam", "server"], 700_000],
+  ["a gen_server", ["fetching.beam", "server"], 660_000],
   ["compiling a program", ["hello.erl"], 1_400_000],
 ])("the download for %s stays small", async (_, args, limit) => {
   const { status, fetched } = await runFetching(args);

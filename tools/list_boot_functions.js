@@ -42,6 +42,8 @@ const outputs = [
 ];
 rmSync(cwd, { recursive: true });
 
+const isOfLibrary = (module) => module !== "boot_work";
+
 function wordsAfter(label, output) {
   const words = output.match(new RegExp(`(?<=^${label} ).*`, "gm"));
   if (!words) throw new Error(`boot_work failed:\n${output}`);
@@ -57,15 +59,13 @@ const loaded = outputs
   .map((output) => wordsAfter("loaded", output))
   .reduce((all, each) => all.intersection(each));
 const called = outputs.map((output) => wordsAfter("called", output)).reduce((all, each) => all.union(each));
-const modules = [...new Set([...called].map((call) => call.split(" ")[0]))]
-  .filter((name) => name !== "boot_work")
-  .sort();
+const modules = [...new Set([...called].map((call) => call.split(" ")[0]))].filter(isOfLibrary).sort();
 const functionsOf = (module) =>
   [...called].filter((call) => call.startsWith(`${module} `)).map((call) => call.slice(module.length + 1));
 const lines = [
   "# The modules that every boot loads, and the functions that small programs lead to. These are kept in outlines,",
   "# and decoded ahead for a warm start. tools/list_boot_functions.js writes this.",
-  ...linesOf("#loaded", [...loaded].sort()),
+  ...linesOf("#loaded", [...loaded].filter(isOfLibrary).sort()),
   ...modules.flatMap((module) => linesOf(module, functionsOf(module).sort())),
 ];
 writeFileSync(inProject("tools/boot_functions.txt"), `${lines.join("\n")}\n`);

@@ -7,10 +7,9 @@
 -export([main/1]).
 
 %% What booting loads, and then a script that starts a gen_server and prints. With erts and Clause's own modules.
--define(BOOT, "application binary error_handler ets file filename gb_trees gen gen_server io io_lib io_lib_format
-    io_lib_pretty lists logger_formatter maps os proc_lib proplists queue
-    erl_signal_handler kernel_refc logger_filters logger_backend logger_handler_watcher logger_sup prim_tty_sighandler
-    supervisor unicode").
+-define(BOOT, "application binary erl_signal_handler error_handler filename gb_trees gen io kernel_refc lists
+    logger_backend logger_filters logger_formatter logger_handler_watcher logger_sup maps os prim_tty_sighandler
+    proplists queue").
 %% More of that, or of what reports a failed fetch. boot.pack has their outlines, and the pack that each list is named
 %% for has their fillings.
 -define(OUTLINED_NETWORK, "erl_distribution erpc global global_group inet inet_config inet_db inet_parse inet_udp
@@ -21,6 +20,19 @@
     prim_zip standard_error supervisor_bridge user_drv user_sup zlib").
 -define(OUTLINED_LANGUAGE, "epp erl_scan").
 -define(OUTLINED_GENERAL, "gb_sets gen_event gen_statem rand").
+%% These modules lack only what nothing but these exports leads to. The fillings go into system.pack.
+-define(SELDOM_CALLED, #{
+    ets => "file2tab from_dets fun2ms i tab2file tabfile_info table test_ms to_dets",
+    file => "copy eval path_consult path_eval path_open path_script script sendfile",
+    gen_server => "abcast format_log format_status multi_call system_code_change",
+    io_lib => "bformat bfwrite bwrite bwrite_string write_bin write_string_bin",
+    io_lib_format => "build_bin fwrite_bin",
+    io_lib_pretty => "print_bin",
+    proc_lib => "format report_cb",
+    supervisor => "check_childspecs code_change format_log format_status",
+    unicode => "characters_to_nfc_binary characters_to_nfc_list characters_to_nfd_binary characters_to_nfd_list
+        characters_to_nfkc_binary characters_to_nfkc_list characters_to_nfkd_binary characters_to_nfkd_list"
+}).
 %% What most other programs use, the compiler too.
 -define(COMMON, "orddict ordsets sets string unicode_util").
 %% What many use, and what reports an error. With the header files of kernel and stdlib.
@@ -79,7 +91,8 @@ main([Archive, BootFunctions | Outputs]) ->
                      {compiler, ?WITH_COMPILER}, {others, ?RARELY_COMPILING}, {kernel, ?WITH_KERNEL},
                      {others, ?FOR_PROJECTS}]),
     Fillings = places([{network, ?OUTLINED_NETWORK}, {system, ?OUTLINED_SYSTEM}, {general, ?OUTLINED_GENERAL},
-                       {language, ?OUTLINED_LANGUAGE}]),
+                       {language, ?OUTLINED_LANGUAGE},
+                       {system, lists:append([atom_to_list(Module) ++ " " || Module := _ <- ?SELDOM_CALLED])}]),
     Kept = read_functions(BootFunctions),
     Place = fun({Path, Contents}) ->
         case maps:find(filename:basename(Path), Fillings) of
@@ -175,10 +188,11 @@ block(Files) ->
 %%% Outlines
 
 -spec outline(binary(), functions()) -> {Outline :: binary(), Filling :: binary()}.
-outline(Beam, Kept) ->
+outline(Beam, BootFunctions) ->
     {ok, {Module, [{atoms, Atoms}]}} = beam_lib:chunks(Beam, [atoms]),
     {ok, Module, Chunks} = beam_lib:all_chunks(Beam),
     #{"Code" := <<Header:20/binary, Code/binary>>, "Seal" := <<Md5:16/binary, _/binary>>} = maps:from_list(Chunks),
+    Kept = maps:merge(BootFunctions, usually_called(Module, Beam)),
     IsKept = fun(Function) -> is_map_key({Module, name(Function, Atoms)}, Kept) orelse is_needed_to_load(Function) end,
     Functions = [{IsKept(Function), Function} || Function <- functions(split_code(Code), [])],
     Left = [case IsWhole of true -> Function; false -> head(Function) end || {IsWhole, Function} <- Functions],
@@ -230,7 +244,31 @@ name(Function, Atoms) ->
     {?TAG_A, Index, AtArity} = read(AtName),
     {?TAG_U, Arity, <<>>} = read(AtArity),
     {Index, Name} = lists:keyfind(Index, 1, Atoms),
-    <<(atom_to_binary(Name))/binary, "/", (integer_to_binary(Arity))/binary>>.
+    name_and_arity(Name, Arity).
+
+-spec name_and_arity(atom(), arity()) -> binary().
+name_and_arity(Name, Arity) -> <<(atom_to_binary(Name))/binary, "/", (integer_to_binary(Arity))/binary>>.
+
+-spec usually_called(module(), binary()) -> functions().
+usually_called(Module, Beam) when is_map_key(Module, ?SELDOM_CALLED) ->
+    Seldom = string:lexemes(map_get(Module, ?SELDOM_CALLED), " \n"),
+    {beam_file, Module, Exports, _, _, Functions} = beam_disasm:file(Beam),
+    Callees = #{{Name, Arity} => [{Callee, Count} || Instruction <- Code, is_tuple(Instruction),
+                                                     {Owner, Callee, Count} <- tuple_to_list(Instruction), Owner =:= Module]
+                || {function, Name, Arity, _, Code} <- Functions},
+    Roots = [{Name, Arity} || {Name, Arity, _} <- Exports, not lists:member(atom_to_list(Name), Seldom)],
+    #{{Module, name_and_arity(Name, Arity)} => true || {Name, Arity} <- reachable(Roots, Callees)};
+usually_called(_Module, _Beam) ->
+    #{}.
+
+-spec reachable([Node], #{Node => [Node]}) -> [Node].
+reachable([Node | Nodes], Edges) ->
+    case maps:take(Node, Edges) of
+        {Next, Left} -> [Node | reachable(Next ++ Nodes, Left)];
+        error -> reachable(Nodes, Edges)
+    end;
+reachable([], _Edges) ->
+    [].
 
 %% Loading looks for these marks, and makes literals of the integers that are not small.
 -spec is_needed_to_load([instruction()]) -> boolean().

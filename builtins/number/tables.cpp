@@ -1,4 +1,5 @@
 #include "builtins/builtins.hpp"
+#include "builtins/number/math.hpp"
 
 namespace clause {
 
@@ -8,7 +9,8 @@ BuiltinTable integer_text_builtins();
 BuiltinTable float_text_builtins();
 
 BuiltinFamilies number_families() {
-    static constexpr BuiltinTable (*families[])() = {operator_builtins, math_builtins, integer_text_builtins,
+    static constexpr BuiltinTable (*families[])() = {operator_builtins, math_builtins,
+                                                     transcendental_builtins, integer_text_builtins,
                                                      float_text_builtins};
     return families;
 }

@@ -21,6 +21,9 @@ constexpr std::uint32_t kHot = 1000;
 constexpr std::uint32_t kWorthCalling = 50;
 /// Each wasm instance costs the engine memory, so the more there are, the hotter code must be to get another.
 constexpr std::uint32_t kUnitsPerStep = 64;
+/// In wasm the engine must first compile the compiler, which takes as long as interpreting far more calls
+/// than these. Booting makes half as many.
+constexpr std::uint32_t kHotUsesBeforeCompiling = kIsWasm ? 50'000 : 0;
 
 struct Tiering {
     Tier tier = Tier::interpreter;
@@ -28,6 +31,7 @@ struct Tiering {
     /// Held for the rest, and for compiling.
     Mutex mutex;
     std::uint32_t unit_count = 0;
+    std::uint32_t hot_uses_to_go = kHotUsesBeforeCompiling;
     std::vector<Function *> warm;
 };
 [[clang::no_destroy]] constinit Tiering tiering;
@@ -93,6 +97,8 @@ void count_use(Function &function, Atomic<std::uint32_t> &heat) {
     if (!is_due || !tiering.mutex.try_lock()) return;
     if (tiering.tier == Tier::compiled) {
         compile_all(*function.owner);
+    } else if (is_hot && tiering.hot_uses_to_go > 0) {
+        --tiering.hot_uses_to_go;
     } else if (is_hot) {
         compile_warm_code(function);
     } else {

@@ -62,10 +62,11 @@ Word read_group(std::string_view digits, unsigned base) {
 Result read_long(Heap &heap, std::string_view digits, unsigned base, bool negative) {
     digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
     // Only spares the work for what is far too long; finishing the integer has the exact limit.
-    if (double(digits.size()) * std::log2(base) > double(kMaxBignumLimbs + 1) * limbs::kBits)
-        return system_limit();
-
     const Group group = kGroups[base];
+    const std::uint64_t least_bits =
+        std::uint64_t{digits.size() / group.digits} * (std::bit_width(group.radix) - 1);
+    if (least_bits > std::uint64_t{kMaxBignumLimbs + 1} * limbs::kBits) return system_limit();
+
     IntegerBuilder number(heap, (digits.size() + group.digits - 1) / group.digits);
     if (!number) return out_of_memory();
     for (Word &value : number.magnitude()) {

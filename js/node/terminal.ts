@@ -1,7 +1,7 @@
 // The terminal that the program was started in.
 import { HostError } from "../runtime/host_error.js";
 import type { TerminalMode, Terminals } from "../runtime/platform.js";
-import { childProcess, tty } from "./builtins.js";
+import { childProcess, fs, tty } from "./builtins.js";
 
 const KEYS = ["-icanon", "-echo", "-icrnl", "-opost", "min", "1", "time", "0"];
 const SETTINGS = { keys: KEYS, "all keys": [...KEYS, "intr", "undef"] };
@@ -47,7 +47,9 @@ export function processTerminals(): Terminals {
   }
 
   return {
-    isTerminal: (descriptor) => descriptor <= 2 && tty().isatty(descriptor),
+    // Loading node:tty takes a tenth of the time that starting does.
+    isTerminal: (descriptor) =>
+      descriptor <= 2 && fs.fstatSync(descriptor).isCharacterDevice() && tty().isatty(descriptor),
     size(descriptor) {
       const { columns, rows } = descriptor === 2 ? process.stderr : process.stdout;
       return { columns, rows };

@@ -7,6 +7,7 @@ export const assetUrls = {
   "accelerators.wasm": () => new URL("../../web/accelerators.wasm", import.meta.url),
   "clause_linker.wasm": () => new URL("../../web/clause_linker.wasm", import.meta.url),
   "crypto.wasm": () => new URL("../../web/crypto.wasm", import.meta.url),
+  "math.wasm": () => new URL("../../web/math.wasm", import.meta.url),
   "re.wasm": () => new URL("../../web/re.wasm", import.meta.url),
   "zstd.wasm": () => new URL("../../web/zstd.wasm", import.meta.url),
   "boot.pack": () => new URL("../../web/boot.pack", import.meta.url),

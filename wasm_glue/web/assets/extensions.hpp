@@ -9,6 +9,9 @@ namespace clause {
 /// Call once, when the builtins are registered.
 void expect_extensions();
 
+/// Only here are these an extension: see cmake/math_module.cmake.
+BuiltinFamilies math_families();
+
 /// What a side module calls once it is linked.
 void adopt_extension(BuiltinFamilies families);
 inline void adopt_extension(AcceleratorFamilies families) { register_accelerators(families); }
