@@ -80,7 +80,11 @@ Result fill(Context &context, Term handle, Bitstring buffer) {
 Result begin(Context &context, Term handle, Reading *reading, std::int64_t first_capacity) {
     context.set_trap_state(reading);
     const Term buffer = TRY(allocate_buffer(context.heap, std::min(reading->wanted, first_capacity)));
-    return fill(context, handle, Bitstring(buffer));
+    const Result result = fill(context, handle, Bitstring(buffer));
+    // Only a builtin that traps or fails has its state dropped for it, and a comparison would take this for
+    // its own.
+    if (!result.failed()) context.set_trap_state(nullptr);
+    return result;
 }
 
 Result read_part(Context &context, Term handle, std::int64_t offset, Integer size) {

@@ -23,6 +23,13 @@ main(_) ->
     end.
 
 whole_files() ->
+    %% A read leaves nothing behind that upsets the next long comparison.
+    Nested = [[[lists:seq(1, 3)]], [self()]],
+    Copy = binary_to_term(term_to_binary(Nested)),
+    ok = prim_file:write_file("compared", "text"),
+    {ok, _} = prim_file:read_file("compared"),
+    true = Nested =:= Copy,
+    ok = file:delete("compared"),
     ok = file:write_file("a", [<<"one">>, $\s, ["two"]]),
     {ok, <<"one two">>} = file:read_file("a"),
     ok = file:write_file("empty", []),
