@@ -8,6 +8,7 @@
                       "Attr"]).
 -define(HEADER_BYTES, 8).
 -define(RECORD_BYTES, 20).
+-define(CHECKSUM_BYTES, 4).
 -define(RAW_DEFLATE_WINDOW, -15).
 
 -type packed() :: {Path :: binary(), Data :: binary(), Size :: non_neg_integer()}.
@@ -54,9 +55,13 @@ deflate_if_smaller(Contents) ->
 -spec archive([packed()]) -> iodata().
 archive(Files) ->
     {Paths, Data, _Sizes} = lists:unzip3(Files),
-    PathsOffset = ?HEADER_BYTES + length(Files) * ?RECORD_BYTES,
+    PathsOffset = ?HEADER_BYTES + length(Files) * (?RECORD_BYTES + ?CHECKSUM_BYTES) + ?CHECKSUM_BYTES,
     {Records, _End} = lists:mapfoldl(fun index_record/2, {PathsOffset, PathsOffset + iolist_size(Paths)}, Files),
-    [<<"CLP1", (length(Files)):32/little>>, Records, Paths, Data].
+    Index = [<<"CLP1", (length(Files)):32/little>>, Records, lists:map(fun checksum/1, Data)],
+    [Index, checksum([Index, Paths]), Paths, Data].
+
+-spec checksum(iodata()) -> binary().
+checksum(Bytes) -> <<(erlang:crc32(Bytes)):32/little>>.
 
 -spec index_record(packed(), Offsets) -> {binary(), Offsets}
     when Offsets :: {non_neg_integer(), non_neg_integer()}.

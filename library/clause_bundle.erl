@@ -37,19 +37,17 @@ of_name(Text) ->
 
 -spec of_script(file:filename(), {beam, binary()} | {archive, binary()}) -> [bundled(), ...].
 of_script(Path, {beam, Beam}) ->
-    {ok, {Module, _}} = beam_lib:chunks(Beam, []),
+    Module = clause_script:module_in(Path, Beam),
     of_files(Path, Module, [{atom_to_list(Module) ++ ".beam", Beam}]);
 of_script(Path, {archive, Zip}) ->
+    Files = clause_script:files_in(Path, Zip),
     {ok, Sections} = escript:extract(Path, []),
     Words = string:lexemes(lists:append([Text || {emu_args, [_ | _] = Text} <- Sections]), " "),
     Main = case lists:dropwhile(fun(Word) -> Word =/= "-escript" end, Words) of
                [_, "main", Name | _] -> Name;
                _ -> filename:basename(Path, ".escript")
            end,
-    case zip:extract(Zip, [memory]) of
-        {ok, Files} -> of_files(Path, list_to_atom(Main), Files);
-        {error, Reason} -> clause_command:fail("~ts is a damaged archive: ~tw", [Path, Reason])
-    end.
+    of_files(Path, list_to_atom(Main), Files).
 
 %% A script starts no application. Its loose modules become one that is named as the file.
 -spec of_files(file:filename(), module(), [{string(), binary()}]) -> [bundled(), ...].
@@ -175,10 +173,13 @@ home(Name) ->
 
 -spec stripped({string(), binary()}) -> {string(), binary()}.
 stripped({File, Contents}) ->
-    case is_code(File) andalso clause_archive:strip(Contents, []) of
-        false -> {File, Contents};
-        {ok, Stripped} -> {File, Stripped};
-        {error, beam_lib, Reason} -> clause_command:fail("~ts is a damaged BEAM file: ~tw", [File, element(1, Reason)])
+    case is_code(File) of
+        true ->
+            _ = clause_script:module_in(File, Contents),
+            {ok, Stripped} = clause_archive:strip(Contents, []),
+            {File, Stripped};
+        false ->
+            {File, Contents}
     end.
 
 -spec is_code(string()) -> boolean().

@@ -1,6 +1,6 @@
 %% What the command line means if its first word is no file: a command, a project, an application or a module.
 -module(clause_command).
--export([run/2, quietly/1, fail/2, check/3, replace_file/3]).
+-export([run/2, licenses/0, quietly/1, fail/2, check/3, replace_file/3]).
 
 %% Returns if the program is to stay up; `unknown` if there is nothing by that name.
 -spec run(string(), [string()]) -> ok | unknown.
@@ -8,13 +8,15 @@ run("compile", Arguments) ->
     {ok, Directory} = file:get_cwd(),
     Output = group_leader(),
     %% erl_compile writes dependencies to the device that it finds under this key.
-    case quietly(fun() -> put(standard_io, Output), erl_compile:compile(without_paths(Arguments), Directory) end) of
+    case quietly(fun() -> put(standard_io, Output), erl_compile:compile(for_erlc(Arguments), Directory) end) of
         ok -> halt(0);
         {error, Message} -> io:put_chars(standard_error, Message), halt(1);
         {crash, Crash} -> fail("the compiler crashed: ~tp", [Crash])
     end;
 run("test", []) ->
     test(".", []);
+run("test", [[$- | _] = Option | _]) ->
+    fail("test has no option ~ts; EUnit takes its own from the variable EUNIT", [Option]);
 run("test", [Directory | Modules]) ->
     case filelib:is_dir(Directory) of
         true -> test(Directory, Modules);
@@ -23,11 +25,31 @@ run("test", [Directory | Modules]) ->
 run("build", Arguments) ->
     quietly(fun() -> clause_build:main(Arguments) end),
     halt(0);
+run("licenses", []) ->
+    licenses();
 run(Name, Arguments) ->
     case filelib:is_dir(Name) of
         true -> clause_application:run(prepare(Name, run), Arguments);
         false -> clause_application:run_named(Name, Arguments)
     end.
+
+%% A built program gets here by ERL_FLAGS. The npm package has the notices beside its files rather than in them.
+-spec licenses() -> no_return().
+licenses() ->
+    Packed = filename:join(code:root_dir(), "NOTICES.txt"),
+    File = case filelib:is_regular(Packed) of
+               true -> Packed;
+               false -> filename:join([os:getenv("CLAUSE_RUNTIMES", "."), "..", "web", "NOTICES.txt"])
+           end,
+    ok = io:setopts([{encoding, latin1}]),
+    ok = file:write(standard_io, check("read", File, file:read_file(File))),
+    halt(0).
+
+%% The generators of parsers refuse an option that they do not know.
+-spec for_erlc([string()]) -> [string()].
+for_erlc(Arguments) ->
+    Kinds = [Kind || Word <- Arguments, filelib:is_regular(Word), Kind <- [filename:extension(Word)]],
+    ["+{parse_transform,clause_source}" || lists:usort(Kinds) =:= [".erl"]] ++ without_paths(Arguments).
 
 %% erlc acts on these two itself.
 -spec without_paths([string()]) -> [string()].

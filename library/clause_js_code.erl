@@ -20,9 +20,9 @@ check(File, Source) ->
 -spec compile(binary(), binary(), boolean()) -> {ok, {module(), binary(), [diagnostic()]}} | failure().
 compile(File, <<Magic:2/binary, _/binary>> = Code, _IsProgram)
   when Magic =:= <<16#1F, 16#8B>>; binary_part(Code, 0, 4) =:= <<"FOR1">> ->
-    case beam_lib:chunks(Code, []) of
-        {ok, {Module, []}} -> {ok, {Module, Code, []}};
-        {error, beam_lib, Reason} -> failure(File, "the BEAM file is damaged: ~tw", [element(1, Reason)])
+    case clause_script:examine(Code) of
+        {ok, Module} -> {ok, {Module, Code, []}};
+        {error, Cause} -> failure(File, "cannot load the BEAM file: ~ts", [Cause])
     end;
 compile(File, Source, IsProgram) ->
     case compile_with(File, Source, [Entry || IsProgram, Entry <- clause_script:entry_points()], []) of
@@ -56,7 +56,7 @@ eval(Source, Given) ->
            end,
     Bindings = maps:merge(Kept, #{binary_to_atom(Name) => Value || Name := Value <- Given}),
     maybe
-        {ok, Tokens, End} ?= erl_scan:string(unicode:characters_to_list(Source), {1, 1}),
+        {ok, Tokens, End} ?= erl_scan:string(without_mark(unicode:characters_to_list(Source)), {1, 1}),
         {ok, Expressions} ?= erl_parse:parse_exprs(as_one_sequence(Tokens, End)),
         {ok, _Warnings} ?= erl_lint:exprs(Expressions, maps:to_list(Bindings)),
         {value, Result, Bound} = erl_eval:exprs(Expressions, Bindings, none),
@@ -67,6 +67,10 @@ eval(Source, Given) ->
         {error, Error, _End} -> eval_failure([Error]);
         {error, Error} -> eval_failure([Error])
     end.
+
+-spec without_mark(string()) -> string().
+without_mark([16#FEFF | Text]) -> Text;
+without_mark(Text) -> Text.
 
 -spec as_one_sequence([erl_scan:token()], erl_anno:location()) -> [erl_scan:token()].
 as_one_sequence([], End) -> [{dot, End}];

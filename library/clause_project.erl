@@ -53,7 +53,7 @@ own(Root, Dependencies) ->
 -spec built_by({[string()], string(), string()}, file:filename(), [application()]) -> [application(), ...].
 built_by({Files, Pattern, Command}, Root, Built) ->
     Names = [list_to_atom(Name) || Wanted <- Files, File <- filelib:wildcard(Wanted, Root),
-                                   Text <- [clause_source:read(filename:join(Root, File))],
+                                   Text <- [clause_source:plain(clause_source:read(filename:join(Root, File)))],
                                    {match, [Name]} <- [re:run(Text, Pattern, [{capture, all_but_first, list}])]],
     case [Application#{is_own := true} || #{name := Name} = Application <- Built, lists:member(Name, Names)] of
         [] -> clause_command:fail("~ts has not been compiled; run '~s' there", [Root, Command]);

@@ -2,7 +2,8 @@
 %% core/boot has made the file and its arguments init's plain arguments.
 -module(clause_script).
 -export([start/0, begin_program/0, entry_points/0, entry_point/2, format_exception/3, compiled_form/1,
-         run_module/3, run/4, arguments_for/2]).
+         run_module/3, run/4, arguments_for/2, examine/1, module_in/2, check_file_of/1, unzip/1,
+         files_in/2]).
 
 -include_lib("kernel/include/file.hrl").
 
@@ -52,7 +53,7 @@ entry_points() ->
 -spec load(file:filename()) -> {module, module()} | archive.
 load(File) ->
     case compiled_form(File) of
-        {archive, _} -> archive;
+        {archive, Zip} -> _ = files_in(File, Zip), archive;
         {beam, Beam} -> load_beam(File, Beam)
     end.
 
@@ -111,18 +112,55 @@ compile(File, Contents) ->
 
 -spec load_beam(file:filename(), binary()) -> {module, module()}.
 load_beam(File, Beam) ->
-    case beam_lib:chunks(Beam, []) of
-        {ok, {Module, []}} -> load_module(File, Module, Beam);
-        {error, beam_lib, Reason} -> fail("~ts is a damaged BEAM file: ~tw", [File, element(1, Reason)])
-    end.
-
--spec load_module(file:filename(), module(), binary()) -> {module, module()}.
-load_module(File, Module, Beam) ->
+    Module = module_in(File, Beam),
     code:is_sticky(Module) andalso
         fail("~ts: ~tw is a module of Erlang/OTP; give yours another name", [File, Module]),
     case code:load_binary(Module, File, Beam) of
         {module, Module} -> {module, Module};
         {error, Reason} -> fail("~ts: cannot load the module ~tw: ~tw", [File, Module, Reason])
+    end.
+
+%% The name of the module, or why the loader would refuse it.
+-spec examine(binary()) -> {ok, module()} | {error, string()}.
+examine(<<16#1F, 16#8B, _/binary>> = Compressed) ->
+    try clause:check_beam(zlib:gunzip(Compressed)) catch error:_ -> {error, "its compressed data is damaged"} end;
+examine(Beam) ->
+    clause:check_beam(Beam).
+
+-spec unzip(binary()) -> {ok, [{file:filename(), binary()}]} | {error, unicode:chardata()}.
+unzip(Zip) ->
+    case zip:extract(Zip, [memory]) of
+        {ok, Files} -> {ok, Files};
+        {error, bad_eocd} -> {error, "the archive is cut short"};
+        {error, {File, bad_crc}} -> {error, io_lib:format("the archive is damaged at ~ts", [File])};
+        {error, _} -> {error, "the archive is damaged"}
+    end.
+
+%% These three end the program if the file is damaged.
+
+-spec files_in(file:filename(), binary()) -> [{file:filename(), binary()}].
+files_in(File, Zip) ->
+    case unzip(Zip) of
+        {ok, Files} -> Files;
+        {error, Cause} -> fail("cannot load ~ts: ~ts", [File, Cause])
+    end.
+
+-spec module_in(file:filename(), binary()) -> module().
+module_in(File, Beam) ->
+    case examine(Beam) of
+        {ok, Module} -> Module;
+        {error, Cause} -> fail("cannot load ~ts: ~ts", [File, Cause])
+    end.
+
+-spec check_file_of(module()) -> ok.
+check_file_of(Module) ->
+    case erlang:module_loaded(Module) orelse code:get_object_code(Module) of
+        {_, Beam, File} ->
+            Inside = module_in(File, Beam),
+            Inside =:= Module orelse fail("cannot load ~ts: the module in it is ~tw", [File, Inside]),
+            ok;
+        _ ->
+            ok
     end.
 
 -spec entry_point(file:filename(), IsExported :: fun(({atom(), 0 | 1}) -> boolean())) -> {atom(), 0 | 1}.
@@ -135,6 +173,7 @@ entry_point(File, IsExported) ->
 -spec run_module(file:filename(), module(), [string()]) -> no_return().
 run_module(File, Module, Arguments) ->
     _ = code:ensure_loaded(Module),
+    check_file_of(Module),
     Entry = entry_point(File, fun({Name, Arity}) -> erlang:function_exported(Module, Name, Arity) end),
     run(Module, Entry, Arguments, fun() -> ok end).
 
@@ -154,7 +193,10 @@ run(Module, {Name, Arity}, Arguments, Conclude) ->
     try apply(Module, Name, [Given || Arity =:= 1]) of
         _ -> Conclude(), halt(0)
     catch
-        Class:Reason:Stack -> Conclude(), fail("~ts", [format_exception(Class, Reason, Stack)])
+        Class:Reason:Stack ->
+            Conclude(),
+            [check_file_of(Called) || Reason =:= undef, [{Called, _, _, _} | _] <- [Stack]],
+            fail("~ts", [format_exception(Class, Reason, Stack)])
     end.
 
 -spec format_exception(error | exit | throw, term(), erlang:stacktrace()) -> unicode:chardata().

@@ -1,7 +1,7 @@
 %% Compiles a script's source as erlc would, but from memory and with escript's liberties: a #! line, no
 %% -module and no export of the entry point.
 -module(clause_source).
--export([compile/4, forms/3, consult/1, terms/2, read/1, format_error/1]).
+-export([compile/4, forms/3, consult/1, terms/2, read/1, parse/2, plain/1, parse_transform/2, format_error/1]).
 
 -type function_name() :: {atom(), arity()}.
 -type form() :: erl_parse:abstract_form() | erl_parse:form_info().
@@ -34,33 +34,45 @@ consult(File) -> terms(File, read(File)).
 
 -spec terms(file:filename(), binary()) -> [term()].
 terms(File, Bytes) ->
-    case text(Bytes) of
-        {FirstLine, {ok, Text}} -> parse_terms(File, Text, FirstLine);
-        {_, {error, _}} -> clause_command:fail("~ts: ~s", [File, format_error(not_utf8)])
+    case parse(File, Bytes) of
+        {ok, Terms} -> Terms;
+        {error, Message} -> clause_command:fail("~ts", [Message])
     end.
 
--spec parse_terms(file:filename(), string() | eof, erl_anno:location()) -> [term()].
-parse_terms(File, Text, Line) ->
+-spec parse(file:filename(), binary()) -> {ok, [term()]} | {error, unicode:chardata()}.
+parse(File, Bytes) ->
+    case text(Bytes) of
+        {FirstLine, {ok, Text}} -> parse_terms(File, Text, FirstLine, []);
+        {_, {error, _}} -> {error, io_lib:format("~ts: ~s", [File, format_error(not_utf8)])}
+    end.
+
+-spec parse_terms(file:filename(), string() | eof, erl_anno:location(), [term()]) ->
+          {ok, [term()]} | {error, unicode:chardata()}.
+parse_terms(File, Text, Line, Earlier) ->
     {Scanned, Rest} = scan(fun(State, Input) -> erl_scan:tokens(State, Input, Line) end, [], Text),
     maybe
         {ok, Tokens, NextLine} ?= Scanned,
         {ok, Term} ?= erl_parse:parse_term(Tokens),
-        [Term | parse_terms(File, Rest, NextLine)]
+        parse_terms(File, Rest, NextLine, [Term | Earlier])
     else
-        {eof, _} -> [];
+        {eof, _} -> {ok, lists:reverse(Earlier)};
         Failure ->
             {Where, Module, Problem} = element(2, Failure),
-            clause_command:fail("~ts:~w: ~ts", [File, Where, Module:format_error(Problem)])
+            {error, io_lib:format("~ts:~w: ~ts", [File, Where, Module:format_error(Problem)])}
     end.
 
 -spec text(binary()) -> {FirstLine :: pos_integer(), {ok | error, string()}}.
 text(Bytes) ->
-    {FirstLine, Source} = skip_shebang(with_plain_line_ends(without_byte_order_mark(Bytes))),
+    {FirstLine, Source} = skip_shebang(plain(Bytes)),
     {FirstLine, decode(Source)}.
 
 -spec format_error(not_utf8) -> string().
 format_error(not_utf8) ->
     "cannot translate from UTF-8; save the file as UTF-8, or start it with \"%% coding: latin-1\"".
+
+%% As an editor for Unix would have saved it.
+-spec plain(binary()) -> binary().
+plain(Bytes) -> with_plain_line_ends(without_byte_order_mark(Bytes)).
 
 %% A mark names the encoding, so the text is made UTF-8.
 -spec without_byte_order_mark(binary()) -> binary().
@@ -109,7 +121,35 @@ preprocess(File, FirstLine, Text, Options) ->
                               {reserved_word_fun, IsReservedWord},
                               extra]),
     Device ! stop,
-    {Forms, proplists:get_value(features, Extra)}.
+    %% With that option the forms do not tell where a header is, so the caller looks for errors without it.
+    IsMarked = fun(Header) -> lists:member(deterministic, Options) orelse has_utf8_mark(Header) end,
+    {mend(Forms, File, IsMarked), proplists:get_value(features, Extra)}.
+
+%% For `clause compile`, where the compiler reads the source itself.
+-spec parse_transform([form()], [compile:option()]) -> [form()].
+parse_transform(Forms, _Options) -> mend(Forms, "", fun has_utf8_mark/1).
+
+%% For the files that epp reads itself. It reports a byte order mark as an illegal character, and reads on.
+-spec mend([form()], file:filename(), fun((file:filename()) -> boolean())) -> [form()].
+mend([{attribute, _, file, {File, _}} = Form | Forms], _, IsMarked) ->
+    [Form | mend(Forms, File, IsMarked)];
+mend([{error, {{1, 1}, erl_scan, {illegal, character}}} = Error | Forms], File, IsMarked) ->
+    [Error || not IsMarked(File)] ++ mend(Forms, File, IsMarked);
+mend([{error, {Where, file_io_server, invalid_unicode}}, {error, {_, epp, cannot_parse}} | Forms], File, IsMarked) ->
+    [{error, {Where, ?MODULE, not_utf8}} | mend(Forms, File, IsMarked)];
+mend([{error, {{1, 1}, epp, cannot_parse}} | Forms], File, IsMarked) ->
+    [{error, {{1, 1}, ?MODULE, not_utf8}} | mend(Forms, File, IsMarked)];
+mend([Form | Forms], File, IsMarked) ->
+    [Form | mend(Forms, File, IsMarked)];
+mend([], _, _) ->
+    [].
+
+-spec has_utf8_mark(file:filename()) -> boolean().
+has_utf8_mark(File) ->
+    case file:read_file(File) of
+        {ok, <<16#FEFF/utf8, _/binary>>} -> true;
+        _ -> false
+    end.
 
 %% As much of a file's I/O server as epp needs. Its search for a coding comment finds an empty file.
 -spec serve(string() | eof) -> ok.

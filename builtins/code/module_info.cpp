@@ -1,5 +1,6 @@
-// What is loaded, and what it says about itself.
+// What is loaded or could be, and what it says about itself.
 #include "core/builtin/builtin.hpp"
+#include "core/code/loader.hpp"
 #include "core/code/module.hpp"
 #include "core/code/module_table.hpp"
 #include "core/external/external.hpp"
@@ -8,6 +9,14 @@ namespace clause {
 namespace {
 
 bool module_loaded(Atom name) { return current_module(name) != nullptr; }
+
+/// {ok, Module}, or {error, Text} with what loading it would only log.
+Result check_beam(Heap &heap, Bytes beam) {
+    charge_reductions(beam.size() / WorkBudget::kUnitsPerReduction);
+    const PreparedModule prepared = prepare_module(beam);
+    if (prepared.module != nullptr) return heap.tuple("ok"_atom, prepared.module->name);
+    return heap.tuple("error"_atom, TRY(heap.make_string(prepared.error)));
+}
 
 /// The latest first.
 template <bool kOnlyPreloaded>
@@ -100,6 +109,7 @@ BuiltinTable module_info_builtins() {
         bif<is_builtin>("erlang", "is_builtin"),
         bif<module_items>("erlang", "get_module_info"),
         bif<module_item>("erlang", "get_module_info"),
+        bif<check_beam>("clause", "check_beam"),
         bif<coverage_support>("code", "coverage_support"),
         bif<&needs_coverage<>>("code", "get_coverage_mode"),
         bif<&needs_coverage<Term>>("code", "get_coverage_mode"),

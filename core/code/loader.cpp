@@ -337,7 +337,10 @@ class Loader {
 
 PreparedModule prepare_module(std::span<const std::uint8_t> beam) {
     const std::optional<BeamFile> file = BeamFile::open(beam);
-    if (!file) return {nullptr, "it is not a .beam file, or is cut short"};
+    if (!file) {
+        return {nullptr, as_text(beam).starts_with("FOR1") ? "it is cut short, or its chunks are damaged"
+                                                           : "it is not a .beam file"};
+    }
     auto module = std::make_unique<Module>();
     std::string error = Loader(*file, *module).load();
     if (!error.empty()) module.reset();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/host/host.hpp"
+
 namespace clause {
 namespace {
 
@@ -24,7 +26,12 @@ Outcome ArchiveFiles::open(const char *path, unsigned flags) {
     OpenFile opened{*entry, {}};
     if (!entry->is_directory) {
         std::optional<std::vector<std::uint8_t>> contents = archive_.read(path);
-        if (!contents) return HostError::eio;
+        if (!contents) {
+            // Whoever looks for a module takes any error to mean that there is none.
+            host().print(kStandardError,
+                         "clause: the library archive is damaged at " + std::string(path) + "\n");
+            return HostError::eio;
+        }
         opened.contents = std::move(*contents);
     }
 

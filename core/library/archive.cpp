@@ -31,6 +31,10 @@ std::string_view as_text(std::span<const uint8_t> bytes) {
     return {reinterpret_cast<const char *>(bytes.data()), bytes.size()};
 }
 
+uint32_t checksum_of(std::span<const uint8_t> bytes, uint32_t of_earlier = 0) {
+    return crc32_z(of_earlier, bytes.data(), bytes.size());
+}
+
 std::string prefix_of_children(std::string_view directory) {
     return directory.empty() ? std::string() : std::string(directory) + '/';
 }
@@ -54,15 +58,22 @@ std::optional<std::vector<uint8_t>> inflate_exactly(std::span<const uint8_t> pac
 std::optional<Archive> Archive::open(std::span<const uint8_t> bytes) {
     if (bytes.size() < kHeaderBytes || !as_text(bytes).starts_with(kMagic)) return std::nullopt;
     const size_t count = number_at(bytes, kMagic.size());
-    if (count > (bytes.size() - kHeaderBytes) / kRecordBytes) return std::nullopt;
+    const uint64_t index_bytes = kHeaderBytes + uint64_t{count} * (kRecordBytes + kNumberBytes);
+    if (index_bytes + kNumberBytes > bytes.size()) return std::nullopt;
 
     std::vector<File> files;
     files.reserve(count);
+    size_t path_bytes = 0;
     for (size_t index = 0; index < count; ++index) {
-        const std::optional<File> file = parse_record(bytes, kHeaderBytes + index * kRecordBytes);
+        std::optional<File> file = parse_record(bytes, kHeaderBytes + index * kRecordBytes);
         if (!file || (!files.empty() && files.back().path >= file->path)) return std::nullopt;
+        file->checksum = number_at(bytes, kHeaderBytes + count * kRecordBytes + index * kNumberBytes);
+        path_bytes += file->path.size();
         files.push_back(*file);
     }
+    const auto paths = slice(bytes, index_bytes + kNumberBytes, path_bytes);
+    if (!paths || checksum_of(*paths, checksum_of(bytes.first(index_bytes))) != number_at(bytes, index_bytes))
+        return std::nullopt;
     return Archive(std::move(files), nullptr);
 }
 
@@ -76,6 +87,7 @@ std::optional<std::vector<uint8_t>> Archive::read(std::string_view path) const {
     const File *file = file_at(path);
     if (file == nullptr) return std::nullopt;
     if (reader_ != nullptr) return reader_(path);
+    if (checksum_of(file->packed) != file->checksum) return std::nullopt;
     if (file->packed.size() != file->size) return inflate_exactly(file->packed, file->size);
     return std::vector<uint8_t>(file->packed.begin(), file->packed.end());
 }

@@ -4,6 +4,8 @@
 //
 //     "CLP1", number of files
 //     per file, sorted by the bytes of its path: path offset, path size, data offset, packed size, size
+//     per file: the CRC-32 of its data
+//     the CRC-32 of all the above, and of the paths
 //     the paths, then the data
 //
 // Data is a raw deflate stream, or the file itself when both sizes are equal. Directories are not
@@ -35,6 +37,7 @@ class Archive {
         std::string_view path;
         std::span<const uint8_t> packed;
         size_t size;
+        uint32_t checksum = 0;
     };
 
     using Reader = std::optional<std::vector<uint8_t>> (*)(std::string_view path);
@@ -42,7 +45,7 @@ class Archive {
     /// An archive whose data is elsewhere, and comes from `reader`. `files` are sorted by their paths.
     Archive(std::vector<File> files, Reader reader) : files_(std::move(files)), reader_(reader) {}
 
-    /// Nothing if the index is malformed. `bytes` is not copied and must outlive the archive.
+    /// Nothing if the index is damaged. `bytes` is not copied and must outlive the archive.
     static std::optional<Archive> open(std::span<const uint8_t> bytes);
 
     [[nodiscard]] std::optional<Entry> find(std::string_view path) const;

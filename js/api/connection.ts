@@ -59,17 +59,27 @@ export class Connection {
     streams: StreamEvents,
     readonly defaults: { timeLimit: number | undefined; strings: boolean },
   ) {
+    // Only until Erlang has started.
+    let complaint: string | undefined = "";
     this.ready = new Promise((resolve, fail) => {
-      this.#channels.set(READY_CHANNEL, { strings: false, receive: () => resolve(), fail });
+      const receive = () => {
+        complaint = undefined;
+        resolve();
+      };
+      this.#channels.set(READY_CHANNEL, { strings: false, receive, fail });
     });
     let events!: Events;
     this.ended = new Promise((resolve, reject) => {
       events = {
         ...streams,
+        output(stream, text) {
+          if (complaint !== undefined && stream !== "stdout") complaint += text;
+          streams.output(stream, text);
+        },
         message: (channel, bytes) => this.#receive(channel, bytes),
         missedAsset: (message) => (this.#lastMiss = { message }),
         ended: (status) => {
-          this.#close(new ExitError(status));
+          this.#close(new ExitError(status, complaint));
           resolve(status);
         },
         failed: (name, message) => {

@@ -76,10 +76,11 @@ export class ExitError extends ClauseError {
   constructor(
     /** Undefined after `dispose`. */
     readonly exitCode?: number,
+    /** What Erlang printed, if it halted before it had started. */
+    complaint = "",
   ) {
-    super(
-      exitCode === undefined ? "The instance was disposed of" : `Erlang has halted with status ${exitCode}`,
-    );
+    const halt = `Erlang has halted with status ${exitCode}${complaint && `: ${complaint.trim()}`}`;
+    super(exitCode === undefined ? "The instance was disposed of" : halt);
   }
 }
 

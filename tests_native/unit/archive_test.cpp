@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <zlib.h>
 
 #include "posix/embedded_library.hpp"
 
@@ -30,17 +31,25 @@ Bytes pack(const std::vector<PackedFile> &files) {
         for (int shift = 0; shift < 32; shift += 8) bytes.push_back(static_cast<uint8_t>(number >> shift));
     };
     append_number(files.size());
-    const size_t index_end = 8 + 20 * files.size();
-    std::string body;
+    const size_t index_end = 8 + 24 * files.size() + 4;
+    std::string paths;
+    std::string data;
+    for (const PackedFile &file : files) paths += file.path;
+    size_t path_offset = index_end;
     for (const PackedFile &file : files) {
-        for (const std::string &part : {file.path, file.data}) {
-            append_number(index_end + body.size());
-            append_number(part.size());
-            body += part;
+        for (const size_t number : {path_offset, file.path.size(), index_end + paths.size() + data.size(),
+                                    file.data.size(), file.size}) {
+            append_number(number);
         }
-        append_number(file.size);
+        path_offset += file.path.size();
+        data += file.data;
     }
-    bytes.insert(bytes.end(), body.begin(), body.end());
+    const auto checksum = [](const std::string &text) {
+        return crc32_z(0, reinterpret_cast<const uint8_t *>(text.data()), text.size());
+    };
+    for (const PackedFile &file : files) append_number(checksum(file.data));
+    append_number(checksum(std::string(bytes.begin(), bytes.end()) + paths));
+    for (const std::string &part : {paths, data}) bytes.insert(bytes.end(), part.begin(), part.end());
     return bytes;
 }
 
@@ -95,6 +104,17 @@ TEST_F(ArchiveTest, ListsEachChildOnceInOrder) {
 TEST_F(ArchiveTest, RefusesEveryTruncation) {
     for (size_t size = 0; size < bytes_.size(); ++size) {
         EXPECT_FALSE(Archive::open(std::span(bytes_).first(size))) << size;
+    }
+}
+
+TEST_F(ArchiveTest, NoticesEveryFlippedBit) {
+    for (size_t bit = 0; bit < 8 * bytes_.size(); ++bit) {
+        Bytes damaged = bytes_;
+        damaged[bit / 8] ^= 1 << bit % 8;
+        const std::optional<Archive> archive = Archive::open(damaged);
+        EXPECT_FALSE(archive && archive->read("lib/a-b/x") && archive->read("lib/a/x") &&
+                     archive->read("lib/a/y"))
+            << bit;
     }
 }
 
