@@ -133,7 +133,7 @@ unzip(Zip) ->
         {ok, Files} -> {ok, Files};
         {error, bad_eocd} -> {error, "the archive is cut short"};
         {error, {File, bad_crc}} -> {error, io_lib:format("the archive is damaged at ~ts", [File])};
-        {error, _} -> {error, "the archive is damaged"}
+        {error, _} -> {error, "the archive is cut short or damaged"}
     end.
 
 %% These three end the program if the file is damaged.

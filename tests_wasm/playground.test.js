@@ -159,6 +159,15 @@ describe("a run", () => {
     await prints(/^data!$/);
   });
 
+  test("takes a source and a header with a byte order mark and CRLF", async () => {
+    const status = await playground.run({
+      "main.erl": '\uFEFF-module(main).\r\n-include("main.hrl").\r\nmain(_) -> io:write({?WORD, ?LINE}).\r\n',
+      "main.hrl": '\uFEFF-define(WORD, "é").\r\n',
+    });
+    expect(status).toMatch(FINISHED);
+    await prints(/^\{\[233\],3\}$/);
+  });
+
   test("reads standard input to its end", async () => {
     await playground.open(program('io:format("~tp", [[io:get_line("> ") || _ <- "ab"]])'));
     await playground.start();

@@ -49,6 +49,6 @@ export const templateFor = (name: string) =>
   name.endsWith(".erl") ? `-module(${name.slice(0, -".erl".length)}).\n-export([]).\n\n` : "";
 
 export function projectOfSnippet(text: string): Project {
-  const module = /^-module\(\s*([a-z]\w{0,90})\s*\)/m.exec(text)?.[1] ?? "main";
+  const module = /^\uFEFF?-module\(\s*([a-z]\w{0,90})\s*\)/m.exec(text)?.[1] ?? "main";
   return { title: module, files: [{ name: `${module}.erl`, text }] };
 }
