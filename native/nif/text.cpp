@@ -1,11 +1,7 @@
-// Atoms, strings and formatted printing.
-#include <printf.h>
-
+// Atoms and strings.
 #include <algorithm>
-#include <cstdarg>
 
 #include "core/term/bitstring.hpp"
-#include "core/term/print.hpp"
 #include "core/term/utf8.hpp"
 #include "native/nif/environment.hpp"
 
@@ -35,26 +31,6 @@ unsigned encode_character(Term term, ErlNifCharEncoding encoding, char (&bytes)[
                                                                     : 0;
     bytes[0] = char(term.small_value());
     return is_byte(term) ? 1 : 0;
-}
-
-int print_term_argument(FILE *stream, const printf_info *format, const void *const *arguments) {
-    const std::size_t limit = format->prec < 0 ? SIZE_MAX : format->prec;
-    const std::string text = print_term(from_c(*static_cast<const ERL_NIF_TERM *>(arguments[0])), limit);
-    return std::fprintf(stream, "%*s", format->left != 0 ? -format->width : format->width, text.c_str());
-}
-
-int describe_term_argument(const printf_info * /*format*/, std::size_t room, int *types, int * /*sizes*/) {
-    if (room != 0) types[0] = PA_INT | PA_FLAG_LONG;
-    return 1;
-}
-
-/// Teaches the C library %T. That slows all formatting down, so it waits until a format has a use for it.
-const char *with_terms(const char *format) {
-    if (std::strchr(format, 'T') != nullptr) {
-        [[maybe_unused]] static const int status =
-            register_printf_specifier('T', print_term_argument, describe_term_argument);
-    }
-    return format;
 }
 
 }  // namespace
@@ -153,30 +129,6 @@ int enif_get_string_length(ErlNifEnv * /*env*/, ERL_NIF_TERM string, unsigned *l
     }
     *length = size;
     return 1;
-}
-
-int enif_vfprintf(FILE *stream, const char *format, va_list arguments) {
-    return std::vfprintf(stream, with_terms(format), arguments);
-}
-
-int enif_vsnprintf(char *buffer, size_t room, const char *format, va_list arguments) {
-    return std::vsnprintf(buffer, room, with_terms(format), arguments);
-}
-
-int enif_fprintf(FILE *stream, const char *format, ...) {
-    std::va_list arguments;
-    va_start(arguments, format);
-    const int count = enif_vfprintf(stream, format, arguments);
-    va_end(arguments);
-    return count;
-}
-
-int enif_snprintf(char *buffer, size_t room, const char *format, ...) {
-    std::va_list arguments;
-    va_start(arguments, format);
-    const int count = enif_vsnprintf(buffer, room, format, arguments);
-    va_end(arguments);
-    return count;
 }
 
 }  // extern "C"

@@ -207,7 +207,8 @@ NIF(through_queue) {
 NIF(print) {
     char text[200];
     const int length =
-        enif_snprintf(text, sizeof text, "%d %T %5.2f%% %T %s", 7, args[0], 0.5, ATOM(two), "end");
+        enif_snprintf(text, sizeof text, "%d %T %5.2f%% %T %s %*d %lld %%T %T %c", 7, args[0], 0.5, ATOM(two),
+                      "end", 3, 1, 3LL, enif_make_string(env, "%s", ERL_NIF_LATIN1), 'T');
     return enif_make_string_len(env, text, length, ERL_NIF_LATIN1);
 }
 
