@@ -16,9 +16,10 @@ block(PROPAGATE CLAUSE_LIBCRYPTO)
     clause_third_party(libcrypto INCLUDE "${prefix}/include")
     if(NOT CLAUSE_TARGET STREQUAL "native")
         # It comes first, so the linker takes its functions and leaves libcrypto's of the same names.
-        add_library(libcrypto_simd STATIC wasm_glue/libcrypto/chacha.cpp)
+        add_library(libcrypto_simd STATIC wasm_glue/libcrypto/aes.cpp wasm_glue/libcrypto/chacha.cpp
+            wasm_glue/libcrypto/ghash.cpp wasm_glue/libcrypto/sha256.cpp)
         target_link_libraries(libcrypto_simd PRIVATE clause_flags)
-        target_compile_options(libcrypto_simd PRIVATE -fPIC)
+        target_compile_options(libcrypto_simd PRIVATE -fPIC -fvisibility=hidden)
         target_link_libraries(libcrypto INTERFACE libcrypto_simd)
     endif()
     set(CLAUSE_LIBCRYPTO "${prefix}/libcrypto.a")

@@ -28,6 +28,9 @@ else
     done
     # Keccak splits its words in two unless it knows the processor for one with 64-bit registers.
     rules+=("--eval=crypto/sha/%keccak1600.o: CFLAGS += -D__ia64 -DKECCAK_COMPLEMENTING_TRANSFORM")
+    # Where libcrypto expects assembly, wasm_glue/libcrypto has SIMD.
+    rules+=("--eval=providers/%_aes_hw.o providers/%_aes_gcm_hw.o: CFLAGS += -DAES_CTR_ASM"
+        "--eval=crypto/modes/%gcm128.o: CFLAGS += -DGHASH_ASM" "--eval=crypto/sha/%sha256.o: CFLAGS += -DSHA256_ASM")
 fi
 
 version=$(cat "$source/VERSION.dat" <(head -n 1 "$source/debian/changelog" 2>/dev/null))

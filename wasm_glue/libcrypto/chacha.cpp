@@ -1,9 +1,13 @@
 // ChaCha20 with SIMD, four blocks at once, in the place of libcrypto's portable code.
+#include "wasm_glue/libcrypto/chacha.hpp"
+
 #include <wasm_simd128.h>
 
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
+
+#include "wasm_glue/libcrypto/wipe.hpp"
+
+using clause::wipe;
 
 namespace {
 
@@ -63,8 +67,6 @@ void encrypt_batch(std::uint8_t *output, const std::uint8_t *input, const State 
 
 }  // namespace
 
-/// `counter` is the number of the first block, which wraps at 32 bits, and then the nonce.
-// NOLINTNEXTLINE(*-identifier-naming): libcrypto's name.
 extern "C" void ChaCha20_ctr32(std::uint8_t *output, const std::uint8_t *input, std::size_t size,
                                const std::uint32_t key[8], const std::uint32_t counter[4]) {
     State state;
@@ -77,9 +79,12 @@ extern "C" void ChaCha20_ctr32(std::uint8_t *output, const std::uint8_t *input, 
         encrypt_batch(output, input, state);
         state[12] = wasm_i32x4_add(state[12], wasm_i32x4_const_splat(4));
     }
-    if (size == 0) return;
-    std::uint8_t rest[kBatchBytes] = {};
-    std::memcpy(rest, input, size);
-    encrypt_batch(rest, rest, state);
-    std::memcpy(output, rest, size);
+    if (size != 0) {
+        alignas(v128_t) std::uint8_t rest[kBatchBytes] = {};
+        std::memcpy(rest, input, size);
+        encrypt_batch(rest, rest, state);
+        std::memcpy(output, rest, size);
+        wipe(rest);
+    }
+    wipe(state);
 }
