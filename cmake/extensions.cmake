@@ -21,6 +21,7 @@ function(clause_extension name library)
 endfunction()
 
 include(cmake/openssl.cmake)
+include(cmake/pcre2_hooks.cmake)
 include(cmake/zstd.cmake)
 
 clause_extension(re pcre2)

@@ -39,7 +39,7 @@ describe.each([native, ...THREAD_SANITIZED])("on $name", (target) => {
     expect(outcome).toEqual(success("through the pipe\n"));
   });
 
-  test.concurrent("a global search ends soon after its process is killed", async () => {
+  test.concurrent("a search ends soon after its process is killed", async () => {
     expect(await runFixture(four, "threads", ["abandon"])).toEqual(success(""));
   });
 

@@ -17,8 +17,8 @@ constexpr std::size_t kCacheSize = 512;
 constexpr std::size_t kLongestCachedSource = 1024;
 /// PCRE2 compiles by recursion, and a WebAssembly engine has little stack.
 constexpr std::uint32_t kDeepestNesting = kIsWasm ? 500 : 10'000;
-/// The most steps from one starting position that count as few.
-constexpr std::uint32_t kFewSteps = 1 << 17;
+/// So much of a long subject may settle the outcome, as it does for a lexer.
+constexpr std::size_t kWindow = 4 << 10;
 
 Mutex cache_mutex;
 /// Each entry holds a reference.
@@ -33,26 +33,6 @@ std::size_t code_size(const pcre2_code *code) {
     pcre2_pattern_info(code, PCRE2_INFO_SIZE, &size);
     return size;
 }
-
-/// What a thread keeps from match to match, PCRE2's backtracking stack above all.
-struct Scratch {
-    pcre2_match_context *limits;
-    pcre2_match_data *data;
-    std::uint32_t groups;
-
-    /// False if there is no memory.
-    bool prepare(std::uint32_t needed_groups) {
-        if (limits == nullptr) limits = pcre2_match_context_create(nullptr);
-        if (data == nullptr || groups < needed_groups) {
-            pcre2_match_data_free(data);
-            groups = std::max(needed_groups, 16U);
-            data = pcre2_match_data_create(groups, nullptr);
-        }
-        return limits != nullptr && data != nullptr;
-    }
-};
-
-CLAUSE_THREAD_LOCAL constinit Scratch scratch{};
 
 }  // namespace
 
@@ -137,60 +117,33 @@ const pcre2_code *Regex::machine_code(std::size_t work) {
     return copy;
 }
 
-RegexMatch Regex::run(const pcre2_code *code, Text subject, const MatchRequest &request,
-                      std::uint32_t steps) const {
-    if (!scratch.prepare(groups_)) return {PCRE2_ERROR_NOMEMORY, nullptr};
-    pcre2_set_match_limit(scratch.limits, steps);
-    pcre2_set_depth_limit(scratch.limits, request.depth_limit);
-    return {pcre2_match(code, subject.data(), subject.size(), request.offset, request.flags, scratch.data,
-                        scratch.limits),
-            pcre2_get_ovector_pointer(scratch.data)};
-}
-
-/// Machine code gets few steps, so that it is the interpreter that decides whether a limit was reached.
-RegexMatch Regex::match_within(Text subject, const MatchRequest &request, std::uint32_t steps) {
+std::optional<Matching> Regex::for_machine_code(Text subject, const MatchRequest &request,
+                                                bool must_be_quick) {
     constexpr std::size_t kWorkOfStarting = 32;
-    if (!kIsWasm && !request.watches_limits && !has_verbs_ && (request.flags & PCRE2_ANCHORED) == 0) {
-        if (const pcre2_code *code = machine_code(kWorkOfStarting + subject.size() - request.offset)) {
-            const RegexMatch match = run(code, subject, request, std::min(steps, kFewSteps));
-            if (match.status >= PCRE2_ERROR_NOMATCH) return match;
-        }
-    }
-    return run(code_, subject, request, steps);
-}
-
-RegexMatch Regex::match(Text subject, const MatchRequest &request) {
-    return match_within(subject, request, request.match_limit);
-}
-
-// PCRE2 cannot be interrupted, so it is given a lower limit. As that holds for each starting position, the
-// steps are shared out among them. A long subject is first tried on a window of it, where a partial match
-// tells whether the outcome depends on what lies beyond.
-std::optional<RegexMatch> Regex::match_if_short(Text subject, const MatchRequest &request) {
-    constexpr std::size_t kWindow = 4 << 10;
-    constexpr std::uint32_t kStepsInAll = 1 << 22;
-    const bool is_anchored = ((all_flags_ | request.flags) & PCRE2_ANCHORED) != 0;
+    constexpr std::uint32_t kFewSteps = 1 << 17;
+    constexpr std::uint32_t kQuickStepsInAll = 1 << 22;
+    if (kIsWasm || request.watches_limits || has_verbs_ || (request.flags & PCRE2_ANCHORED) != 0)
+        return std::nullopt;
     const std::size_t rest = subject.size() - request.offset;
-    const bool is_long = rest > kShortSubject;
-    const std::uint32_t positions = is_anchored ? 1 : (is_long ? kWindow : rest) + 1;
-    const std::uint32_t steps = std::min({request.match_limit, kFewSteps, kStepsInAll / positions});
-    if (is_long) {
-        MatchRequest trial = request;
-        trial.flags |= PCRE2_PARTIAL_HARD;
-        const std::size_t end = request.offset + kWindow;
-        const Text window = subject.first(reads_utf8() ? next_character_start(text_of(subject), end) : end);
-        const int status = run(code_, window, trial, steps).status;
-        if (status < 0 && !(status == PCRE2_ERROR_NOMATCH && is_anchored)) return std::nullopt;
-    }
-    const RegexMatch match = match_within(subject, request, steps);
-    if (match.status == PCRE2_ERROR_MATCHLIMIT && steps < request.match_limit) return std::nullopt;
-    return match;
+    Matching matching{machine_code(kWorkOfStarting + rest), groups_, subject, request};
+    if (matching.code == nullptr) return std::nullopt;
+    // A limit holds for each starting position, so the steps are shared out among them.
+    const std::uint32_t positions = is_anchored(request) ? 1 : (rest > kShortSubject ? kWindow : rest) + 1;
+    matching.request.match_limit =
+        must_be_quick ? std::min(kFewSteps, kQuickStepsInAll / positions) : kFewSteps;
+    return matching;
 }
 
-void Regex::trim_scratch() {
-    constexpr std::size_t kMostKeptBytes = 256 << 10;
-    if (scratch.data != nullptr && pcre2_get_match_data_heapframes_size(scratch.data) > kMostKeptBytes)
-        pcre2_match_data_free(std::exchange(scratch.data, nullptr));
+// A partial match in a window tells whether the outcome depends on what lies beyond.
+bool Regex::may_read_much(Text subject, const MatchRequest &request) const {
+    if (subject.size() - request.offset <= kShortSubject) return false;
+    const std::size_t end = request.offset + kWindow;
+    Matching trial = for_interpreter(
+        subject.first(reads_utf8() ? next_character_start(text_of(subject), end) : end), request);
+    trial.request.flags |= PCRE2_PARTIAL_HARD;
+    std::int64_t units = 1 << 18;
+    const int status = trial.interpret(units).status;
+    return status < 0 && (status != PCRE2_ERROR_NOMATCH || !is_anchored(request));
 }
 
 }  // namespace clause

@@ -2,41 +2,14 @@
 // passed as text is not compiled at every call. Where PCRE2 can make machine code, busy ones get that too.
 #pragma once
 
-#include <pcre2.h>
-
 #include <vector>
 
-#include "builtins/binary/part.hpp"
+#include "builtins/re/matching.hpp"
 #include "builtins/re/options.hpp"
 #include "core/builtin/result.hpp"
 #include "core/memory/shared_object.hpp"
 
 namespace clause {
-
-struct MatchRequest {
-    std::size_t offset;
-    std::uint32_t flags;
-    std::uint32_t match_limit;
-    std::uint32_t depth_limit;
-    /// Machine code counts its steps in another way, so it is not for callers who watch the limits.
-    bool watches_limits;
-};
-
-/// Valid until the thread's next match.
-struct RegexMatch {
-    /// The number of groups up to the last one that took part, or one of PCRE2's negative codes.
-    int status;
-    const PCRE2_SIZE *bounds;
-
-    bool has_group(std::int64_t group) const {
-        return group >= 0 && group < status && bounds[2 * group] != PCRE2_UNSET;
-    }
-    /// \K can put the start of a match after its end.
-    Part part(std::size_t group) const {
-        const std::size_t start = bounds[2 * group];
-        return {start, std::max(bounds[2 * group + 1], start) - start};
-    }
-};
 
 class Regex : public ResourceOf<Regex> {
   public:
@@ -65,21 +38,23 @@ class Regex : public ResourceOf<Regex> {
     std::size_t name_count() const { return property(PCRE2_INFO_NAMECOUNT); }
     GroupName name_at(std::size_t index) const;
 
-    RegexMatch match(Text subject, const MatchRequest &request);
-    /// The same, or empty if that would hold a scheduler for long.
-    std::optional<RegexMatch> match_if_short(Text subject, const MatchRequest &request);
-
-    /// Frees the thread's backtracking stack if a match has made it large. That ends the latest RegexMatch.
-    static void trim_scratch();
+    Matching for_interpreter(Text subject, const MatchRequest &request) const {
+        return {code_, groups_, subject, request};
+    }
+    /// Empty if it is for the interpreter. Machine code gets few steps, so that it is the interpreter that
+    /// decides whether a limit was reached, and fewer still if it `must_be_quick`.
+    std::optional<Matching> for_machine_code(Text subject, const MatchRequest &request, bool must_be_quick);
+    /// Whether the outcome may depend on more than kShortSubject bytes.
+    bool may_read_much(Text subject, const MatchRequest &request) const;
 
   private:
     Regex(pcre2_code *code, Text source, RegexSyntax syntax);
     ~Regex() override;
 
     const pcre2_code *machine_code(std::size_t work);
-    RegexMatch run(const pcre2_code *code, Text subject, const MatchRequest &request,
-                   std::uint32_t steps) const;
-    RegexMatch match_within(Text subject, const MatchRequest &request, std::uint32_t steps);
+    bool is_anchored(const MatchRequest &request) const {
+        return ((all_flags_ | request.flags) & PCRE2_ANCHORED) != 0;
+    }
 
     pcre2_code *code_;
     std::vector<std::uint8_t> source_;  ///< Only if it is in the cache.

@@ -25,7 +25,7 @@ class Search {
           captures_(regex_) {}
     Search(const Search &) = delete;
     Search &operator=(const Search &) = delete;
-    ~Search() { Regex::trim_scratch(); }
+    ~Search() { MatchMemory::trim(); }
 
     Result run() {
         if (!captures_.select(context_.heap, values_)) return badarg();
@@ -82,20 +82,59 @@ class Search {
         return !state_.checks_whole_subject;
     }
 
-    /// Empty if it is for the pool.
+    /// Empty if the search must be postponed.
     std::optional<RegexMatch> attempt(std::uint32_t more_flags = 0) {
         constexpr std::int64_t kUnitsOfStarting = 32;
+        if (state_.is_within_match) {
+            return run_portion(
+                [&](std::int64_t &units) { return context_.trap_state<PausedMatch>().resume(units); });
+        }
+        budget_.spend(kUnitsOfStarting);
         MatchRequest request = state_.request;
         request.flags |= more_flags;
+        if (can_move() && regex_.may_read_much(subject_, request)) return std::nullopt;
+        if (const std::optional<Matching> translated =
+                regex_.for_machine_code(subject_, request, can_move())) {
+            static const Atomic<bool> never;
+            const RegexMatch match =
+                translated->run_machine_code(is_in_pool() ? abandonment(context_) : never);
+            const std::size_t reached = match.status > 0 ? match.part(0).end() : subject_.size();
+            budget_.spend(std::int64_t(std::max(reached, request.offset) - request.offset));
+            if (match.status >= PCRE2_ERROR_NOMATCH) return match;
+            if (can_move()) return std::nullopt;
+        }
+        const Matching matching = regex_.for_interpreter(subject_, request);
+        if (is_in_pool()) return interpret_in_pool(matching);
         const std::optional<RegexMatch> match =
-            can_move() ? regex_.match_if_short(subject_, request) : regex_.match(subject_, request);
-        if (!match) return match;
-        const bool is_anchored = (request.flags & PCRE2_ANCHORED) != 0;
-        const std::size_t reached = match->status > 0 ? match->part(0).end()
-                                    : is_anchored     ? 0
-                                                      : subject_.size();
-        budget_.spend(kUnitsOfStarting + std::int64_t(std::max(reached, request.offset) - request.offset));
+            run_portion([&](std::int64_t &units) { return matching.interpret(units); });
+        if (!match) context_.set_trap_state(new PausedMatch(matching));
         return match;
+    }
+
+    /// Empty if the interpreter pauses. A short match never does, even at the end of a slice.
+    std::optional<RegexMatch> run_portion(auto interpret) {
+        constexpr std::int64_t kLeastUnits = 8 << 10;
+        const std::int64_t granted = std::max(budget_.left(), kLeastUnits);
+        std::int64_t units = granted;
+        const RegexMatch match = interpret(units);
+        budget_.spend(granted - units);
+        state_.is_within_match = match.is_paused();
+        return match.is_paused() ? std::nullopt : std::optional(match);
+    }
+
+    /// It stays paused if nobody waits for it any more.
+    RegexMatch interpret_in_pool(const Matching &matching) const {
+        constexpr std::int64_t kUnitsBetweenChecks = 1 << 20;
+        std::int64_t units = kUnitsBetweenChecks;
+        RegexMatch match = matching.interpret(units);
+        while (match.is_paused() && !is_abandoned(context_))
+            match = matching.resume(units = kUnitsBetweenChecks);
+        return match;
+    }
+
+    Result postpone() {
+        if constexpr (!kHasThreads) return pause();
+        return state_.is_within_match ? pause() : move_to_pool();
     }
 
     Result failure(int status) {
@@ -112,7 +151,7 @@ class Search {
 
     Result find_first() {
         const std::optional<RegexMatch> match = attempt();
-        if (!match) return move_to_pool();
+        if (!match) return postpone();
         if (match->status < 0) return failure(match->status);
         if (captures_.wants_nothing()) return "match"_atom;
         Heap &heap = context_.heap;
@@ -129,24 +168,25 @@ class Search {
         while (offset() <= subject_.size()) {
             if (budget_.left() <= 0 && !is_in_pool()) return pause();
             if (is_in_pool() && is_abandoned(context_)) return "nomatch"_atom;
-            const std::optional<RegexMatch> match = attempt();
-            if (!match) return move_to_pool();
+            const std::optional<RegexMatch> match =
+                attempt(state_.empty_match ? PCRE2_ANCHORED | PCRE2_NOTEMPTY_ATSTART : 0);
+            if (!match) return postpone();
+            if (match->status > 0 && !add(*match)) return out_of_memory();
+            if (const std::optional<std::size_t> position = std::exchange(state_.empty_match, std::nullopt)) {
+                pass_empty_match(*position, match->status > 0 ? match->part(0).size : 0);
+                continue;
+            }
             if (match->status < 0) {
                 const Term outcome = TRY(failure(match->status));
                 if (outcome != "nomatch"_atom) return outcome;
                 break;
             }
             const Part whole = match->part(0);
-            if (!add(*match)) return out_of_memory();
             if (whole.size != 0) {
                 offset() = std::max(whole.end(), offset() + 1);
-                continue;
+            } else {
+                state_.empty_match = whole.start;
             }
-            // An empty match may hide a longer one in the same place.
-            const std::optional<RegexMatch> longer = attempt(PCRE2_ANCHORED | PCRE2_NOTEMPTY_ATSTART);
-            if (!longer) return move_to_pool();
-            if (longer->status > 0 && !add(*longer)) return out_of_memory();
-            pass_empty_match(whole.start, longer->status > 0 ? longer->part(0).size : 0);
         }
         if (!state_.has_matched) return "nomatch"_atom;
         if (captures_.wants_nothing()) return "match"_atom;

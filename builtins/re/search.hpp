@@ -1,5 +1,6 @@
-// The search that re:run has asked for. It checks UTF-8 and finds matches in portions. PCRE2 cannot be
-// stopped within one match, so where there are threads a search that proves long moves to the blocking pool.
+// The search that re:run has asked for. It checks UTF-8 and matches in portions. Machine code cannot pause,
+// nor can one repetition over many bytes, so where there are threads a long search moves to the blocking
+// pool.
 #pragma once
 
 #include "builtins/re/captures.hpp"
@@ -19,6 +20,10 @@ struct SearchState {
     bool has_matched = false;
     /// The latest match of a global search. The attempt after an empty one can find it again.
     Part latest = kNoCapture;
+    /// Where the match before this attempt was, if that was empty and so may hide a longer one.
+    std::optional<std::size_t> empty_match = std::nullopt;
+    /// Whether the trap state is a PausedMatch.
+    bool is_within_match = false;
 };
 
 /// Ends a builtin with the result of re:run. `regex` is the resource, and `values` says what to capture.

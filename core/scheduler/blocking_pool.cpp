@@ -38,6 +38,7 @@ struct Errand final : SharedObject, Context, Job {
     Term arguments = Term::none();
     Result result = Term::none();
     Atomic<bool> is_done;
+    Atomic<bool> is_abandoned;
 };
 
 WorkerPool &pool() {
@@ -48,7 +49,10 @@ WorkerPool &pool() {
 
 struct Awaited final : TrapState {
     Awaited(Errand &started, BuiltinFunction continuation) : errand(started), then(continuation) {}
-    ~Awaited() override { errand.release(); }
+    ~Awaited() override {
+        errand.is_abandoned.store(true);
+        errand.release();
+    }
 
     Errand &errand;
     const BuiltinFunction then;
@@ -88,7 +92,7 @@ Result run_in_pool(Context &context, BuiltinFunction body, std::span<const Term>
     return errand->is_done.load() ? trap<await_errand>(context) : park<await_errand>(context);
 }
 
-bool is_abandoned(Context &context) { return static_cast<Errand &>(context).references() == 1; }
+const Atomic<bool> &abandonment(Context &context) { return static_cast<Errand &>(context).is_abandoned; }
 
 Pid caller_of(Context &context) {
     return is_in_pool() ? static_cast<Errand &>(context).caller : self_of(context);

@@ -16,8 +16,9 @@ Result run_in_pool(Context &context, BuiltinFunction body, std::span<const Term>
 /// Whether the running builtin has been given to the pool.
 inline bool is_in_pool() { return kHasThreads && machine.context == nullptr; }
 
-/// For a builtin in the pool: whether its process has ended, so that nobody waits for its result.
-bool is_abandoned(Context &context);
+/// For a builtin in the pool: set once its process has ended, so that nobody waits for its result.
+const Atomic<bool> &abandonment(Context &context);
+inline bool is_abandoned(Context &context) { return abandonment(context).load(); }
 
 /// The process on whose behalf a builtin runs, in the pool or not.
 Pid caller_of(Context &context);
