@@ -12,6 +12,9 @@ block()
         set(assembly "${source}/lib/decompress/huf_decompress_amd64.S")
         target_sources(zstd PRIVATE "${assembly}")
         set_source_files_properties("${assembly}" PROPERTIES LANGUAGE C COMPILE_OPTIONS -xassembler-with-cpp)
+        # Most copies are short, and unrolling their loops slows decompression down.
+        set_source_files_properties("${source}/lib/decompress/zstd_decompress_block.c"
+            PROPERTIES COMPILE_OPTIONS -fno-unroll-loops)
     elseif(CLAUSE_TARGET STREQUAL "web")
         target_compile_options(zstd PRIVATE -fPIC)
     endif()

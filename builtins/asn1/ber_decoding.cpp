@@ -1,4 +1,6 @@
 // Splits BER into its values, on which the modules that asn1ct generates go to work.
+#include <cstring>
+
 #include "builtins/asn1/ber.hpp"
 #include "core/bits/iodata.hpp"
 #include "core/support/work_stack.hpp"
@@ -8,7 +10,7 @@ namespace {
 
 class Decoder final : public TrapState {
   public:
-    explicit Decoder(Bytes input) : input_(input.term), limit_(input.size()) {}
+    explicit Decoder(Bytes input) : input_(input.term), input_size_(input.size()), limit_(input.size()) {}
 
     /// {Value, Rest} or {error, {Reason, Position}}.
     std::optional<Result> run(Heap &heap);
@@ -43,11 +45,10 @@ class Decoder final : public TrapState {
     bool read_value(Heap &heap);
     bool step(Heap &heap);
     void close_parent(Heap &heap);
-    Term slice(Heap &heap, std::size_t size) const {
-        return make_sub_bitstring(heap, Bitstring(input_), Word{position_} * 8, Word{size} * 8);
-    }
+    Term slice(Heap &heap, std::size_t size) const;
 
     Term input_;
+    std::size_t input_size_;
     const std::uint8_t *bytes_ = nullptr;  ///< Good for one portion.
     std::size_t position_ = 0;
     std::size_t limit_;            ///< Where the innermost value of a definite length ends.
@@ -55,6 +56,19 @@ class Decoder final : public TrapState {
     Term fault_ = Term::nil();
     WorkStack<Parent> parents_;
 };
+
+/// Most contents are a few bytes. Those are copied in whole words, where the input has that many.
+Term Decoder::slice(Heap &heap, std::size_t size) const {
+    const Word bits = Word{size} * 8;
+    if (bits > HeapBits::kMaxBits || position_ + size + sizeof(Word) > input_size_)
+        return make_sub_bitstring(heap, Bitstring(input_), Word{position_} * 8, bits);
+    Word *object = heap.allocate(HeapBits::words_for(bits));
+    std::uint8_t *contents = HeapBits::create_at(object, bits).data();
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (std::size_t offset = 0; offset < size; offset += sizeof(Word))
+        std::memcpy(contents + offset, bytes_ + position_ + offset, sizeof(Word));
+    return Term::boxed_at(object);
+}
 
 bool Decoder::read_tag(Term &tag, bool &is_constructed) {
     if (left() < 2) return fail("invalid_value"_atom);
@@ -114,8 +128,14 @@ bool Decoder::read_value(Heap &heap) {
 
 void Decoder::close_parent(Heap &heap) {
     Term contents = Term::nil();
-    for (Term rest = siblings_; rest.is_cons(); rest = rest.tail())
-        contents = heap.cons(rest.head(), contents);
+    for (Term rest = siblings_; rest.is_cons();) {
+        const Term cell = std::exchange(rest, rest.tail());
+        if (heap.is_in_nursery(cell)) {
+            cell.cell()[1] = std::exchange(contents, cell);
+        } else {
+            contents = heap.cons(cell.head(), contents);
+        }
+    }
     const Parent parent = parents_.pop();
     siblings_ = heap.cons(heap.tuple(parent.tag, contents), parent.siblings);
     limit_ = parent.limit;
