@@ -1,6 +1,9 @@
 // What Clause encrypts or signs, OTP decrypts or verifies, and the other way round.
-import { commandTarget } from "../tools/targets/index.js";
-import { COMMANDS, readBeam, runFixture, success } from "./support/harness.js";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { commandTarget, native } from "../tools/targets/index.js";
+import { inProject } from "../tools/targets/paths.js";
+import { COMMANDS, FULL, readBeam, runFixture, success } from "./support/harness.js";
 
 const otp = commandTarget("OTP", undefined, ["escript"]);
 
@@ -12,11 +15,11 @@ async function post(sender, receiver) {
 
 describe.each(COMMANDS)("$name:", (target) => {
   test.concurrent("OTP opens what it sends", async () => {
-    expect(await post(target, otp)).toEqual(success("10 opened\n"));
+    expect(await post(target, otp)).toEqual(success("12 opened\n"));
   });
 
   test.concurrent("opens what OTP sends", async () => {
-    expect(await post(otp, target)).toEqual(success("10 opened\n"));
+    expect(await post(otp, target)).toEqual(success("12 opened\n"));
   });
 
   test.concurrent("random bytes differ from run to run", async () => {
@@ -25,6 +28,17 @@ describe.each(COMMANDS)("$name:", (target) => {
     expect(first.stdout).toMatch(/^[0-9A-F]{32}$/);
     expect(second.stdout).toMatch(/^[0-9A-F]{32}$/);
     expect(first.stdout).not.toBe(second.stdout);
+  });
+
+  test.concurrent("many random bytes do not repeat", async () => {
+    expect(await runFixture(target, "crypto_differences", ["draw_many"])).toEqual(success("25000\n"));
+  });
+
+  test.concurrent("does not load in FIPS mode without a provider", async () => {
+    const env = { OPENSSL_CONF: "/dev/null", OPENSSL_MODULES: "/nowhere" };
+    expect(await runFixture(target, "crypto_differences", ["fips"], { env })).toEqual(
+      success("{error,on_load_failure}\n"),
+    );
   });
 
   test.concurrent("processes can share a cipher's state", async () => {
@@ -43,4 +57,11 @@ describe.each(COMMANDS)("$name:", (target) => {
       success(`${lines.join("\n")}\n`),
     );
   });
+});
+
+(FULL ? test : test.skip)("FIPS mode keeps to Debian's provider", async () => {
+  execFileSync(inProject("tools/install/fips_provider.sh"));
+  const folder = join(process.env.CLAUSE_CACHE, "fips");
+  const env = { OPENSSL_CONF: join(folder, "openssl.cnf"), OPENSSL_MODULES: folder };
+  expect(await runFixture(native, "crypto_differences", ["fips"], { env })).toEqual(success("not_enabled\n"));
 });

@@ -1,5 +1,6 @@
 // Authenticated encryption: GCM, CCM and ChaCha20-Poly1305.
 #include "builtins/crypto/algorithms.hpp"
+#include "builtins/crypto/ccm.hpp"
 #include "builtins/crypto/families.hpp"
 #include "builtins/crypto/parameters.hpp"
 #include "builtins/crypto/portions.hpp"
@@ -19,7 +20,7 @@ struct Scheme {
     std::size_t tag_size = 0;
     bool encrypts = true;
 
-    /// CCM takes its lengths before its key, and its text in one piece.
+    /// libcrypto's CCM takes its lengths before its key, and its data in one piece.
     bool is_ccm() const { return cipher->mode == EVP_CIPH_CCM_MODE; }
 };
 
@@ -68,20 +69,32 @@ class Passage {
           context_(state != nullptr ? state->spare.exchange(nullptr) : nullptr) {}
 
     /// `keeper` is the term of the state, if there is one.
-    Result run(Context &context, const Message &message, Term keeper) && {
-        TRY(begin(message));
-        const std::size_t size = message.text.size();
+    Result run(Context &context, const Message &message, Term keeper) &&;
+
+    Result absorb(ByteSpan associated) {
+        const bool is_done =
+            associated.empty() ||
+            (ccm_ ? ccm_->absorb(associated) : pass(associated.data(), associated.size(), nullptr));
+        return is_done ? kOk : kErrors.badarg(4, "Can't set AAD");
+    }
+
+    /// What follows the associated data.
+    Result run_text(Context &context, Bytes text, Term keeper) && {
+        if (ccm_ && !ccm_->end_part()) return kErrors.badarg(4, "Can't set AAD");
         const bool appends_tag = state_ != nullptr && scheme_.encrypts;
-        const NewBitstring output = allocate_binary(context.heap, size + (appends_tag ? tag_room() : 0));
+        const NewBitstring output =
+            allocate_binary(context.heap, text.size() + (appends_tag ? tag_room() : 0));
         TRY(output.term);
-        input_ = message.text;
+        input_ = text;
         output_ = output.data;
-        if (scheme_.is_ccm()) return run_at_once(context.heap, *this, size, output.term);
-        return run_in_portions(context, std::move(*this), size, output.term, message.text.term, keeper);
+        if (!takes_portions()) return run_at_once(context, *this, text.size(), output.term);
+        return run_in_portions(context, std::move(*this), text.size(), output.term, text.term, keeper);
     }
 
     Result step(std::size_t offset, std::size_t count) {
-        if (pass(input_.data() + offset, count, output_ + offset)) return kOk;
+        const ByteSpan portion = input_.subspan(offset, count);
+        if (ccm_ ? ccm_->pass(portion, output_ + offset) : pass(portion.data(), count, output_ + offset))
+            return kOk;
         is_authentic_ = false;
         return scheme_.encrypts ? kErrors.badarg(3, "Can't set in-text") : kOk;
     }
@@ -94,6 +107,7 @@ class Passage {
     }
 
   private:
+    bool takes_portions() const { return !scheme_.is_ccm() || ccm_; }
     /// libcrypto refuses a longer tag before it writes any.
     std::size_t tag_room() const { return std::min(scheme_.tag_size, kLongestTag); }
 
@@ -109,21 +123,53 @@ class Passage {
         return EVP_CipherUpdate(context_.get(), output, &written, input, int(size)) > 0;
     }
     bool end() {
+        if (ccm_) return ccm_->end();
         int written = 0;
         return EVP_CipherFinal_ex(context_.get(), output_ + input_.size(), &written) > 0;
     }
 
     Result begin(const Message &message);
+    Result begin_ccm(const Message &message);
     Result seal(Heap &heap, Term ciphertext);
     Result verify(Term plaintext);
 
     Scheme scheme_;
     AeadState *state_;
     CipherContext context_;
+    std::unique_ptr<Ccm> ccm_;  ///< Does the work for a long message, which libcrypto has only checked.
     ByteSpan input_;
     std::uint8_t *output_ = nullptr;
     bool is_authentic_ = true;
 };
+
+/// Associated data of more than a portion. The text may be short and move meanwhile, so it waits as a term.
+struct Prelude {
+    Passage passage;
+    ByteSpan associated;
+    std::size_t text_size;
+
+    Result step(std::size_t offset, std::size_t count) {
+        return passage.absorb(associated.subspan(offset, count));
+    }
+    /// {Text, Keeper}
+    Result finish(Context &context, Term kept) {
+        const Bytes text = *bytes_of(context.heap, Tuple(kept)[0]);
+        return std::move(passage).run_text(context, {text.first(text_size), text.term}, Tuple(kept)[1]);
+    }
+};
+
+Result Passage::run(Context &context, const Message &message, Term keeper) && {
+    TRY(begin(message));
+    const Bytes associated = message.associated;
+    if (associated.size() > kPortionBytes && takes_portions()) {
+        return run_in_portions(context, Prelude{std::move(*this), associated, message.text.size()},
+                               associated.size(), context.heap.tuple(message.text.term, keeper),
+                               associated.term);
+    }
+    charge_bytes(associated.size());
+    TRY(absorb(associated));
+    return std::move(*this).run_text(context, message.text, keeper);
+}
 
 Result Passage::begin(const Message &message) {
     const bool is_new = context_ == nullptr;
@@ -139,17 +185,21 @@ Result Passage::begin(const Message &message) {
         return kErrors.badarg(5, "Can't set tag");
     if (!initialize(nullptr, is_new || scheme_.is_ccm() ? scheme_.key.data() : nullptr, message.iv.data()))
         return kErrors.error(kNoArgument, "Can't set key and iv");
-    if (scheme_.is_ccm()) {
-        if (!pass(nullptr, message.text.size(), nullptr))
-            return kErrors.error(kNoArgument, "Can't set text size");
-    } else if (!scheme_.encrypts) {
+    if (scheme_.is_ccm()) return begin_ccm(message);
+    if (!scheme_.encrypts) {
         is_authentic_ =
             !message.tag.empty() && control(EVP_CTRL_AEAD_SET_TAG, message.tag.size(), message.tag.data());
     }
-    charge_bytes(message.associated.size());
-    if (message.associated.empty() || pass(message.associated.data(), message.associated.size(), nullptr))
-        return kOk;
-    return kErrors.badarg(4, "Can't set AAD");
+    return kOk;
+}
+
+Result Passage::begin_ccm(const Message &message) {
+    const Ccm::Header header{message.iv, scheme_.tag_size, message.associated.size(), message.text.size()};
+    if (header.associated_size + header.text_size <= kPortionBytes || !header.fits() || is_fips_mode())
+        return kErrors.check(int{pass(nullptr, header.text_size, nullptr)}, "Can't set text size");
+    ccm_ = std::make_unique<Ccm>();
+    return kErrors.check(int{ccm_->begin(*scheme_.cipher, scheme_.key, header, message.tag)},
+                         "Can't set key and iv");
 }
 
 Result Passage::seal(Heap &heap, Term ciphertext) {
@@ -157,13 +207,17 @@ Result Passage::seal(Heap &heap, Term ciphertext) {
     const NewBitstring tag = state_ != nullptr ? NewBitstring{ciphertext, output_ + input_.size()}
                                                : allocate_binary(heap, tag_room());
     TRY(tag.term);
-    if (scheme_.tag_size > kLongestTag || !control(EVP_CTRL_AEAD_GET_TAG, scheme_.tag_size, tag.data))
+    if (ccm_) {
+        std::ranges::copy(ccm_->tag(), tag.data);
+    } else if (scheme_.tag_size > kLongestTag ||
+               !control(EVP_CTRL_AEAD_GET_TAG, scheme_.tag_size, tag.data)) {
         return kErrors.error(kNoArgument, "Can't get Tag");
+    }
     return state_ != nullptr ? ciphertext : heap.tuple(ciphertext, tag.term);
 }
 
 Result Passage::verify(Term plaintext) {
-    is_authentic_ = is_authentic_ && (scheme_.is_ccm() || end());
+    is_authentic_ = is_authentic_ && (!takes_portions() || end());
     if (is_authentic_) return plaintext;
     OPENSSL_cleanse(output_, input_.size());
     return "error"_atom;
@@ -234,11 +288,10 @@ Result with_state(Context &context, Term handle, Term iv, Term text, Term associ
     return Passage(scheme, state).run(context, message, handle);
 }
 
-/// Whether there is much of what cannot go in portions.
+/// In FIPS mode CCM is left to the approved provider, and so cannot go in portions.
 bool is_long_message(Term cipher_name, Term text, Term associated) {
-    constexpr std::uint64_t kMostAtOnce = 16 * kPortionBytes;
-    const bool is_ccm = cipher_name.is_atom() && Atom(cipher_name).text().ends_with("ccm");
-    return size_if_binary(associated) + (is_ccm ? iodata_size(text).value_or(0) : 0) > kMostAtOnce;
+    return is_fips_mode() && cipher_name.is_atom() && Atom(cipher_name).text().ends_with("ccm") &&
+           size_if_binary(associated) + size_if_binary(text) > kMostAtOnce;
 }
 
 bool is_long_one_time(const Term *arguments) {

@@ -12,6 +12,7 @@ BuiltinTable engine_builtins();
 BuiltinTable hash_builtins();
 BuiltinTable info_builtins();
 BuiltinTable key_agreement_builtins();
+BuiltinTable key_derivation_builtins();
 BuiltinTable key_encryption_builtins();
 BuiltinTable key_generation_builtins();
 BuiltinTable mac_builtins();

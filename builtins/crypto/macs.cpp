@@ -1,4 +1,4 @@
-// HMAC, CMAC and Poly1305, and PBKDF2, which is built on the first.
+// HMAC, CMAC and Poly1305.
 #include <openssl/core_names.h>
 
 #include "builtins/crypto/algorithms.hpp"
@@ -126,45 +126,6 @@ Result mac_final(Heap &heap, Term handle) {
     return code;
 }
 
-constexpr Errors kDerivationErrors{"pbkdf2_hmac.c"};
-
-Result check_count(Term count, int argument) {
-    if (!is_between(count, 0, Term::kMaxSmall)) return kDerivationErrors.badarg(argument, "Not integer");
-    if (count == Term::small(0)) return kDerivationErrors.badarg(argument, "Must be > 0");
-    return kDerivationErrors.check(int{count.small_value() <= kMostBytes}, "Low-level call failed");
-}
-
-/// SHA-1 and the SHA-2 family.
-bool derives_keys(const Digest &digest) {
-    return digest.name == "sha"_atom || std::string_view(digest.library_name).starts_with("SHA2-");
-}
-
-Result pbkdf2_hmac(Heap &heap, Term type, Term password_term, Term salt_term, Term iterations, Term size) {
-    TRY(check_count(iterations, 3));
-    TRY(check_count(size, 4));
-    const Digest *digest = find_digest(type);
-    if (digest == nullptr) return kDerivationErrors.badarg(0, "Bad digest type");
-    if (!derives_keys(*digest)) return kDerivationErrors.badarg(0, "Not eligible digest type");
-    const std::optional<Bytes> password = bytes_of(heap, password_term);
-    if (!password || password->size() > kMostBytes) return kDerivationErrors.badarg(1, "Not binary");
-    const std::optional<Bytes> salt = bytes_of(heap, salt_term);
-    if (!salt || salt->size() > kMostBytes) return kDerivationErrors.badarg(2, "Not binary");
-    const NewBitstring key = allocate_binary(heap, size.small_value());
-    TRY(key.term);
-    charge_reductions(iterations.small_value() * size.small_value() / 4);
-    const auto *text = reinterpret_cast<const char *>(password->data());
-    const int status =
-        PKCS5_PBKDF2_HMAC(text, int(password->size()), salt->data(), int(salt->size()),
-                          int(iterations.small_value()), digest->method, int(size.small_value()), key.data);
-    TRY(kDerivationErrors.check(status, "Low-level call failed"));
-    return key.term;
-}
-
-bool is_long_derivation(const Term *arguments) {
-    return !is_between(arguments[3], 0, 2000) || !is_between(arguments[4], 0, 128) ||
-           size_if_binary(arguments[1]) + size_if_binary(arguments[2]) > kPortionBytes;
-}
-
 }  // namespace
 
 BuiltinTable mac_builtins() {
@@ -173,7 +134,6 @@ BuiltinTable mac_builtins() {
         crypto_nif<mac_init>("mac_init_nif"),
         crypto_nif<mac_update, nullptr, 1>("mac_update_nif"),
         crypto_nif<mac_final>("mac_final_nif"),
-        crypto_nif<pbkdf2_hmac, is_long_derivation>("pbkdf2_hmac_nif"),
     };
     return kEntries;
 }

@@ -10,6 +10,10 @@ Secret::Secret(std::span<const std::uint8_t> bytes) : bytes_(bytes.size()) {
     if (bytes_) std::ranges::copy(bytes, bytes_.data());
 }
 
+Secret::Secret(std::size_t size) : bytes_(size) {
+    if (bytes_) std::ranges::fill(bytes(), 0);
+}
+
 Secret::~Secret() {
     if (bytes_) OPENSSL_cleanse(bytes().data(), bytes().size());
 }

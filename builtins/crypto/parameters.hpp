@@ -17,6 +17,8 @@ class Secret {
     Secret() = default;
     /// False as a condition if there is no memory.
     explicit Secret(std::span<const std::uint8_t> bytes);
+    /// The same, of zeros.
+    explicit Secret(std::size_t size);
     Secret(Secret &&) = default;
     Secret &operator=(Secret &&) = default;
     ~Secret();
