@@ -7,3 +7,7 @@ describe.each(process.arch === "x64" ? [node, native] : [node])("on $name", (tar
     expect(await runFixture(target, "compile_application", [name])).toEqual(success(`${name} is compiled\n`));
   });
 });
+
+test.concurrent("a function is compiled as it was first decoded, whatever builtins came since", async () => {
+  expect(await runFixture(node, "late_builtins")).toEqual(success("[{{[97],no_sum},match}]\n"));
+});

@@ -27,18 +27,18 @@ Word key_of(const BuiltinEntry &entry) {
     return key_of(Atom::intern(entry.module), Atom::intern(entry.name), entry.arity);
 }
 
-void publish(const BuiltinEntry &entry) {
-    const Atom module = Atom::intern(entry.module);
-    if (entry.kind == BuiltinKind::nif) {
-        registry().modules_with_nifs.insert(module.word());
-        return;
-    }
+void bind_to_export(const BuiltinEntry &entry) {
     auto *function = new Function;
-    function->module = module;
+    function->module = Atom::intern(entry.module);
     function->name = Atom::intern(entry.name);
     function->arity = entry.arity;
     function->builtin = &entry;
-    export_for(module, function->name, entry.arity).bind(function);
+    export_for(function->module, function->name, entry.arity).bind(function);
+}
+
+void publish(const BuiltinEntry &entry) {
+    if (entry.kind == BuiltinKind::bif) return bind_to_export(entry);
+    registry().modules_with_nifs.insert(Atom::intern(entry.module).word());
 }
 
 }  // namespace
@@ -57,6 +57,13 @@ bool register_builtins(BuiltinTable table) {
 void replace_builtin(const BuiltinEntry &entry) {
     registry().entries[key_of(entry)] = &entry;
     publish(entry);
+}
+
+void add_late_builtin(const BuiltinEntry &entry) {
+    const bool is_new = registry().entries.insert_or_assign(key_of(entry), &entry).second;
+    if (!is_new || entry.kind == BuiltinKind::nif) return publish(entry);
+    bind_to_export(
+        *new BuiltinEntry{entry.module, entry.name, entry.function, entry.arity, BuiltinKind::nif});
 }
 
 const BuiltinEntry *find_builtin(Atom module, Atom name, unsigned arity) {

@@ -58,7 +58,7 @@ void expect_extensions() {
 
 void adopt_extension(BuiltinFamilies families) {
     for (const auto family : families) {
-        for (const BuiltinEntry &entry : family()) replace_builtin(entry);
+        for (const BuiltinEntry &entry : family()) add_late_builtin(entry);
     }
 }
 
