@@ -17,7 +17,9 @@ constexpr std::size_t kQuietNurseryWords = 512;
 constexpr std::size_t kBusyNurseryWords = std::size_t{1} << 15;
 constexpr std::size_t kLargeNurseryWords = std::size_t{1} << 20;
 constexpr std::uint32_t kManyWaits = 250;
-constexpr std::size_t kLeastOldSharedBytes = std::size_t{4} << 20;
+/// The shared bytes that the old space holds may double between two major collections, within these bounds.
+constexpr std::size_t kLeastSharedGrowth = std::size_t{4} << 20;
+constexpr std::size_t kMostSharedGrowth = PTRDIFF_MAX / 2;
 constexpr std::size_t kWordsPerReduction = 64;
 
 Atomic<std::uint64_t> collection_count;
@@ -147,9 +149,11 @@ bool Collector::needs_major() const {
     const bool overdue =
         heap_.minors_since_major_ > 64 + old_used / 64 &&
         std::uint64_t{heap_.minors_since_major_} * heap_.nursery_.words > std::uint64_t{old_used} * 256;
+    // Each holder counts the whole of its object, so in wasm the sum can wrap. The difference stays right.
+    const bool holds_much_more = std::ptrdiff_t(heap_.old_shared_bytes_ - heap_.old_shared_threshold_) > 0;
     return heap_.requested_ >= Collection::major || heap_.old_.words - old_used < heap_.young_words_used() ||
-           old_used > heap_.major_threshold_ || heap_.old_shared_bytes_ > heap_.old_shared_threshold_ ||
-           overdue || heap_.minors_since_major_ == UINT16_MAX;
+           old_used > heap_.major_threshold_ || holds_much_more || overdue ||
+           heap_.minors_since_major_ == UINT16_MAX;
 }
 
 void Collector::collect_minor(RootSet &roots) {
@@ -186,7 +190,8 @@ bool Collector::collect_major(RootSet &roots, bool leave_room) {
     heap_.old_ = {start, std::size_t(capacity)};
     heap_.old_top_ = top_;
     heap_.minors_since_major_ = 0;
-    heap_.old_shared_threshold_ = heap_.old_shared_bytes_ * 2 + kLeastOldSharedBytes;
+    heap_.old_shared_threshold_ =
+        heap_.old_shared_bytes_ + kLeastSharedGrowth + std::min(heap_.old_shared_bytes_, kMostSharedGrowth);
     heap_.reset_young(leave_room ? next_nursery_words(live > old_used ? live - old_used : 0) : 0);
     heap_.major_threshold_ = live * 2 + heap_.nursery_.words;
     return true;
