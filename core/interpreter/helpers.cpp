@@ -1,8 +1,6 @@
 // The helpers for errors, dynamic calls and receives.
 #include "core/interpreter/helpers.hpp"
 
-#include <algorithm>
-
 #include "core/builtin/registry.hpp"
 #include "core/code/function.hpp"
 #include "core/interpreter/exception.hpp"
@@ -14,14 +12,30 @@ namespace {
 
 Term as_operand(Callable &callee) { return Term::from_word(std::uintptr_t(&callee)); }
 
+/// Stands for a function that no code has named, on its way to the error handler. Exports are never freed, so
+/// a call that may fail must not make one.
+Callable &unknown_function(Atom module, Atom name, std::size_t arity) {
+    static CLAUSE_THREAD_LOCAL constinit Export unknown{{.role = Callable::Role::exported}};
+    unknown.module = module;
+    unknown.name = name;
+    unknown.arity = arity;
+    return unknown;
+}
+
 /// The arguments are in the X registers. What raises does so at once, so that even after a tail call the
 /// stack trace starts with the caller.
 Result find_export_to_call(Context &context, Atom module, Atom name, std::size_t arity) {
-    Export &callee = export_for(module, name, arity);
+    Export *callee = find_export(module, name, arity);
+    if (callee == nullptr) [[unlikely]]
+        return as_operand(unknown_function(module, name, arity));
     const bool raises =
         module == "erlang"_atom && is_exception_kind(name) && (arity == 1 || name == "error"_atom);
-    return raises && callee.target != nullptr ? callee.target->builtin->function(context, machine.x)
-                                              : as_operand(callee);
+    return raises && callee->target != nullptr ? callee->target->builtin->function(context, machine.x)
+                                               : as_operand(*callee);
+}
+
+bool can_apply(Term fun, Term arguments) {
+    return fun.is_fun() && Fun(fun).arity() == list_length(arguments);
 }
 
 void spread(Term list) {
@@ -95,8 +109,11 @@ Result apply_function(Context &context, const Term *operands) {
     if (!module.is_atom() || !name.is_atom() || count < 0) return badarg();
     if (count > kMaxArity) return raise(undefined_function(context.heap, module, name, arguments));
     spread(arguments);
-    // Every process that is spawned with a fun starts so.
-    if (module == "erlang"_atom && name == "apply"_atom && count == 2) return apply_fun(context, machine.x);
+    // Every process that is spawned with a fun starts so. What will fail goes by apply/2, for the stack
+    // trace.
+    if (module == "erlang"_atom && name == "apply"_atom && count == 2 &&
+        can_apply(machine.x[0], machine.x[1]))
+        return apply_fun(context, machine.x);
     return find_export_to_call(context, Atom(module), Atom(name), count);
 }
 

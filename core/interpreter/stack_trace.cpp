@@ -88,6 +88,12 @@ Term builtin_frame(Heap &heap, const BuiltinEntry &builtin, const Term *argument
                       heap.make_list({arguments, builtin.arity}), location);
 }
 
+/// OTP writes apply/2 in Erlang, so it has a frame unless the call of it became an instruction.
+bool is_in_apply(const Origin &origin) {
+    return origin.site == nullptr && origin.builtin != nullptr && origin.builtin->arity == 2 &&
+           std::string_view(origin.builtin->name) == "apply";
+}
+
 }  // namespace
 
 unsigned backtrace_depth() { return depth_setting.load(); }
@@ -97,19 +103,24 @@ Term capture_trace(Context &context, const Exception &exception, const Origin &o
     if (!exception.trace.is_none()) return exception.trace;
     Term fields[kAddresses + kMaxBacktraceDepth];
     fields[kKind] = exception.kind;
-    fields[kFrames] = Term::nil();
     fields[kArguments] = exception.arguments.is_list() ? exception.arguments : Term("undefined"_atom);
     fields[kDetails] = exception.details;
     std::size_t depth = std::max(backtrace_depth(), 1U);
+    Heap &heap = context.heap;
+    ListBuilder frames(heap);
     if (exception.blames_builtin && origin.builtin != nullptr) {
-        fields[kFrames] = context.heap.list(
-            {builtin_frame(context.heap, *origin.builtin, origin.arguments, exception.cause)});
+        frames.add(builtin_frame(heap, *origin.builtin, origin.arguments, exception.cause));
         --depth;
     }
+    if (is_in_apply(origin) && depth > 0) {
+        frames.add(heap.tuple("erlang"_atom, "apply"_atom, Term::small(2), Term::nil()));
+        --depth;
+    }
+    fields[kFrames] = frames.finish();
     std::size_t count = 0;
     if (origin.site != nullptr && depth > 0) fields[kAddresses + count++] = address_term(origin.site);
     count = add_callers(context, fields + kAddresses, count, depth);
-    return context.heap.make_tuple({fields, kAddresses + count});
+    return heap.make_tuple({fields, kAddresses + count});
 }
 
 Term make_raw_trace(Heap &heap, Atom kind, Term frames) {

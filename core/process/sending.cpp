@@ -47,7 +47,7 @@ Sent send_to(Process &sender, Term destination, Term message, bool is_priority, 
         send_to_alias(SignalKind::alias_message, sender.pid(), destination, message, is_priority);
     } else if (destination.is_local_port()) {
         return send_to_port(sender, destination, message, may_suspend);
-    } else if (!destination.is_port()) {
+    } else if (!destination.is_port() || External(destination).node() != this_node()) {
         return Sent::bad_destination;
     }
     return Sent::ok;

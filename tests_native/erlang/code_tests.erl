@@ -18,6 +18,7 @@ main(_) ->
     funs_wait_for_a_purge(),
     literals_outlive_their_module(),
     builtins(),
+    failed_calls_leave_nothing(),
     io:format("code ok~n").
 
 module_info_items() ->
@@ -219,6 +220,11 @@ builtins() ->
     ?FAILS(badarg, erlang:load_nif(self(), 0)),
     ?FAILS(notsup, erts_internal:purge_module(adder, prepare)),
     ?FAILS(notsup, erts_literal_area_collector:release_area_switch()).
+
+%% A safe decoding accepts only the functions that the runtime keeps an entry for.
+failed_calls_leave_nothing() ->
+    ?FAILS(undef, ?MODULE:call(lists, never_named, [1])),
+    ?FAILS(badarg, binary_to_term(<<131, 113, 119, 5, "lists", 119, 11, "never_named", 97, 1>>, [safe])).
 
 adder(Step) ->
     beam(io_lib:format("-module(adder). -export([make/1, wait/1]). make(N) -> fun(X) -> X + N + ~b end. "

@@ -194,6 +194,11 @@ crash_report() ->
         {log, error, "Error in process ~p with exit value:~n~p~n", [Pid, {oops, _}], Metadata} ->
             #{pid := Pid, gl := _, time := _, error_logger := #{emulator := true, tag := error}} = Metadata
     end,
+    Unary = fun(Argument) -> Argument end,
+    Misfit = spawn(erlang, apply, [Unary, []]),
+    receive
+        {log, error, _, [Misfit, Reason], _} -> {{badarity, {Unary, []}}, [{erlang, apply, 2, []}]} = Reason
+    end,
     erlang:system_flag(system_logger, Logger).
 
 idle() -> spawn(timer, sleep, [infinity]).

@@ -64,7 +64,8 @@ destinations() ->
     dead() ! lost,
     noconnect = erlang:send({name, other@node}, lost, [noconnect]),
     [a, b, c] = flush(),
-    [badarg = error_of(erlang, send, [To, x]) || To <- [nobody, 1, {1, 2}, "pid"]],
+    RemotePort = binary_to_term(<<131, 120, 119, 3, "a@b", 1:64, 1:32>>),
+    [badarg = error_of(erlang, send, [To, x]) || To <- [nobody, 1, {1, 2}, "pid", RemotePort]],
     badarg = error_of(erlang, send, [self(), x, [hurry]]).
 
 links() ->
