@@ -18,8 +18,10 @@ std::int64_t deadline = kEndOfTime;
 
 void halt_if_flushed(Word status) {
     if (PortTable::count() == 0) return halt(int(status));
-    if (monotonic_time() >= deadline) return halt(kStatusOfTimeout);
-    next_look.start_after(kNanosecondsPerMillisecond, halt_if_flushed, status);
+    const std::int64_t now = monotonic_time();
+    if (now >= deadline) return halt(kStatusOfTimeout);
+    // Not start_after: a scheduler may sleep after a timer's action without another look at the clock.
+    next_look.start_at(now + kNanosecondsPerMillisecond, halt_if_flushed, status);
 }
 
 }  // namespace
