@@ -1,4 +1,6 @@
 // The module filename, for names that need no tidying.
+#include <algorithm>
+
 #include "builtins/accelerators/text.hpp"
 #include "core/support/byte_search.hpp"
 

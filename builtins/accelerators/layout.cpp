@@ -2,6 +2,8 @@
 // items fill lines, and any other item has its lines to itself.
 #include "builtins/accelerators/layout.hpp"
 
+#include <algorithm>
+
 #include "core/map/map.hpp"
 
 namespace clause::accelerators {

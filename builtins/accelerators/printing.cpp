@@ -1,4 +1,6 @@
 // Writing one term with no limit on its size. OTP's own io_lib:format ends up here too, and so does logger.
+#include <algorithm>
+
 #include "builtins/accelerators/layout.hpp"
 #include "builtins/accelerators/options.hpp"
 

@@ -1,5 +1,6 @@
 // The module string, for binaries and flat lists in which each character is a grapheme cluster, but for CR
 // LF.
+#include <algorithm>
 #include <bitset>
 
 #include "builtins/accelerators/code_points.hpp"
