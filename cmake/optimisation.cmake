@@ -14,7 +14,7 @@ if(NOT CLAUSE_TARGET STREQUAL "native")
         builtins/io/ builtins/port/ builtins/zlib/ "builtins/binary/(http|packets)"
         "builtins/ets/(directory|key_pattern|lifetime|match_spec)" "builtins/term/(inspection|text)"
         "core/process/(names|reports|tasks)" core/builtin/ "core/term/(phash.cpp|record)"
-        "builtins/accelerators/(filename|fread|layout)")
+        "builtins/accelerators/(filename|layout|scanner)")
     clause_optimise(-Oz core/boot/ core/host/ core/library/ core/term/print builtins/system/
         "builtins/code/(loading|module_info|purging|records)" "builtins/ets/(info|match_compiler|trace_forms)"
         "builtins/io/(os|terminal|terminfo|ram_file|file_paths)" "builtins/process/(control|flags|identity|info|options)")
