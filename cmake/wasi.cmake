@@ -14,6 +14,8 @@ target_sources(crypto_builtins PRIVATE wasm_glue/libcrypto/wasi_random.cpp)
 clause_find_sources(host_sources wasm_glue/wasi posix)
 add_library(clause_host OBJECT ${host_sources})
 target_link_libraries(clause_host PUBLIC clause_runtime)
+# For wasm_glue/wasi/memory_limit.cpp.
+target_link_options(clause_host INTERFACE LINKER:--wrap=sbrk)
 
 # clause_bare_runtime(NAME EXTENSION...): dist/runtime/NAME.wasm, without those extensions.
 function(clause_bare_runtime name)

@@ -4,7 +4,7 @@
 %% term on a numbered channel. Every request is a call of a function and has a channel of its own, on which
 %% it may emit events, and on which this server emits its outcome.
 -module(clause_js).
--export([start/0, is_running/0, is_relay/1, emit/2, return_address/1, decode/1, descendants/1, kill_descendants/1,
+-export([start/0, is_running/0, emit/2, return_address/1, decode/1, descendants/1, kill_descendants/1,
          describe_exception/3]).
 %% For JavaScript to call.
 -export([serve/2, send/2]).
@@ -16,6 +16,7 @@
 -type payload() :: binary() | enomem.
 
 -define(READY_CHANNEL, 0).
+%% A label by which clause_io knows it.
 -define(RELAY, clause_js_relay).
 
 -record(state, {requests = #{} :: #{channel() => {pid(), reference()}},
@@ -192,10 +193,6 @@ send(Destination, Message) ->
 start_relay() ->
     Request = self(),
     group_leader(spawn(fun() -> proc_lib:set_label(?RELAY), relay_for([Request]) end), Request).
-
--spec is_relay(pid()) -> boolean().
-is_relay(Pid) ->
-    proc_lib:get_label(Pid) =:= ?RELAY.
 
 -spec relay_for([pid()]) -> ok.
 relay_for([]) -> ok;

@@ -92,7 +92,7 @@ describe.each(SOME_THREADS)("on $thread", ({ worker }) => {
         {ok, F} = file:open("f", [write]), ok = file:write(F, binary:copy(~"a", 100000)), ok = file:sync(F),
         {ok, 2} = file:position(F, 2), ok = file:truncate(F), ok = file:pwrite(F, 70000, "z"),
         ok = file:rename("f", "d/g"), ok = file:delete("gone"),
-        {ok, t} = dets:open_file(t, []), ok = dets:insert(t, {k, v}), ok = dets:close(t), file:sync(F)`;
+        {ok, t} = dets:open_file(t, []), ok = dets:insert(t, {k, v}), ok = file:sync(F), dets:sync(t)`;
       expect(await evaluate(first, prepare)).toBe("ok");
       expect(await start(second, mounted())).toMatch(/^StorageError: .* in use by another tab/);
       await start(second, mounted({ readOnly: true }));

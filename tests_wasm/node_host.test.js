@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { installCode } from "../dist/js/runtime/code_installer.js";
+import { CodeInstaller } from "../dist/js/runtime/code_installer.js";
 import { HOST_ERROR_CODES } from "../dist/js/runtime/host_error.js";
 import { SIGNAL_NAMES } from "../dist/js/runtime/system_imports.js";
 import { node } from "../tools/targets/index.js";
@@ -29,12 +29,22 @@ describe("installing code", () => {
 
   const memory = new WebAssembly.Memory({ initial: 0 });
   const newTable = () => new WebAssembly.Table({ element: "anyfunc", initial: 1 });
-  const install = (bytes, count, table) => installCode(new Uint8Array(bytes), count, memory, table);
+  const install = (bytes, count, table) => new CodeInstaller(memory, table).install(new Uint8Array(bytes), count);
 
   test("fills new slots, which later modules can import", () => {
     const table = newTable();
     expect([install(constant, 1, table), install(slotOne, 1, table)]).toEqual([1, 2]);
     expect(table.get(2)()).toBe(42);
+  });
+
+  test("empties the slots of a module that is gone, and uses them again", () => {
+    const table = newTable();
+    const installer = new CodeInstaller(memory, table);
+    const installOne = () => installer.install(new Uint8Array(constant), 1);
+    expect([installOne(), installOne()]).toEqual([1, 2]);
+    installer.uninstall(1, 1);
+    expect(table.get(1)).toBe(null);
+    expect([installOne(), installOne()]).toEqual([1, 3]);
   });
 
   test("leaves the table alone when a module is refused", () => {

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { native, node } from "../tools/targets/index.js";
-import { outcomeOf } from "../tools/targets/process.js";
+import { outcomeOf, residentBytes } from "../tools/targets/process.js";
 import { COMMANDS, FULL, readUntil, runFixture, success, withFixture, withFlags } from "./support/harness.js";
 
 const tiers = ["--tier=interpreter", "--tier=compiled"].map((flag) => withFlags(node, flag));
@@ -32,18 +32,14 @@ if (FULL) {
   });
 }
 
-function residentBytes({ pid }) {
-  return 1024 * Number(/^VmRSS:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]);
-}
-
 test.each(COMMANDS)("a million idle processes take at most 700 bytes each on $name", async (target) => {
   const count = 1_000_000;
   await withFixture(target, "scheduling", ["crowd", String(count)], async (child) => {
     await readUntil(child.stdout, "before\n");
-    const before = residentBytes(child);
+    const before = residentBytes(child.pid);
     child.stdin.write("go\n");
     await readUntil(child.stdout, "idle\n");
-    expect((residentBytes(child) - before) / count).toBeLessThanOrEqual(700);
+    expect((residentBytes(child.pid) - before) / count).toBeLessThanOrEqual(700);
     child.stdin.write("end\n");
     expect((await outcomeOf(child)).status).toBe(0);
   });

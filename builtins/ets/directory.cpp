@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/process/process.hpp"
+#include "core/process/shortage.hpp"
 
 namespace clause::ets {
 namespace {
@@ -51,10 +52,20 @@ void leave_tables(Pid pid) {
     }
 }
 
+std::uint64_t bytes_owned_by(Pid pid) {
+    std::uint64_t bytes = 0;
+    for (const Retained<Table> &table : tables_of(pid.number())) {
+        const TableLock::Hold hold(table->lock, false);
+        if (!table->is_deleted() && table->owner() == pid) bytes += table->bytes();
+    }
+    return bytes;
+}
+
 }  // namespace
 
 bool add_to_directory(Table &table) {
     const Lock lock(directory.mutex);
+    set_owned_bytes(bytes_owned_by);
     if (table.options.is_named && !directory.claim_name(table.name, table)) return false;
     directory.ties[{kEveryone, table.number()}] = &table;
     ++directory.table_count;

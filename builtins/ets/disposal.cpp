@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/builtin/portions.hpp"
+#include "core/memory/budget.hpp"
 #include "core/scheduler/clock.hpp"
 #include "core/scheduler/timer.hpp"
 
@@ -56,6 +57,8 @@ Result dispose_then(Context &context, std::unique_ptr<Store> store, Term result)
 }
 
 void dispose_in_background(std::unique_ptr<Store> store) {
+    // Whoever relieves a shortage goes on killing until the memory is back.
+    if (std::int64_t units = INT64_MAX; budget::is_short.load() && store->dispose(units)) return;
     Sweeper::sweep(reinterpret_cast<std::uintptr_t>(new Sweeper{std::move(store), {}}));
 }
 

@@ -22,6 +22,12 @@ Atom warning_map() {
 /// Whether the node of a process knows the Unicode I/O protocol.
 Result has_unicode_io(Term pid) { return pid.is_pid() ? Term::boolean(pid.is_local_pid()) : badarg(); }
 
+/// In place of the function of `io` that adapts each request to its server: see library/clause_io.erl.
+Result adapt_io_request(Context &context, Term server, Term request, Term /*may_convert*/) {
+    if (!server.is_local_pid()) return context.heap.tuple("false"_atom, request);
+    return context.tail_call("clause_io"_atom, "adapt_request"_atom, {server, request});
+}
+
 /// For heart. The schedulers are alive if this runs.
 Result system_check(Atom subject) { return subject == "schedulers"_atom ? "ok"_atom : badarg(); }
 
@@ -30,6 +36,7 @@ Result system_check(Atom subject) { return subject == "schedulers"_atom ? "ok"_a
 BuiltinTable startup_builtins() {
     static constexpr BuiltinEntry kTable[] = {
         nif<begin_program>("clause_script", "begin_program"),
+        nif<adapt_io_request>("io", "bc_req"),
         bif<printable_range>("io", "printable_range"),
         bif<warning_map>("error_logger", "warning_map"),
         bif<has_unicode_io>("net_kernel", "dflag_unicode_io"),

@@ -1,4 +1,4 @@
-// erlang:memory, which OTP writes in Erlang over messages from its allocators.
+// erlang:memory, which OTP writes in Erlang over messages from its allocators; and the memory limit.
 #include "builtins/ets/directory.hpp"
 #include "builtins/process/options.hpp"
 #include "builtins/system/families.hpp"
@@ -6,6 +6,7 @@
 #include "core/code/module.hpp"
 #include "core/code/module_table.hpp"
 #include "core/interpreter/function_code.hpp"
+#include "core/memory/budget.hpp"
 #include "core/memory/literal_area.hpp"
 #include "core/process/process_table.hpp"
 #include "core/scheduler/run_queue.hpp"
@@ -87,12 +88,26 @@ Result memory(Process &process, Term wanted) {
     return is_valid ? chosen.finish() : badarg();
 }
 
+/// {InUse, Limit}, as the limit counts bytes.
+Term memory_budget(Heap &heap) {
+    return heap.tuple(Term::small(std::int64_t(budget::in_use())), Term::small(std::int64_t(budget::limit())));
+}
+
+Result fail_allocation(Process &process, std::int64_t count) {
+    if (count < 0) return badarg();
+    budget::plan_failure(process, count);
+    return "ok"_atom;
+}
+
 }  // namespace
 
 BuiltinTable memory_builtins() {
     static constexpr BuiltinEntry entries[] = {
         nif<all_memory>("erlang", "memory"),
         nif<memory>("erlang", "memory"),
+        bif<memory_budget>("clause", "memory_budget"),
+        bif<fail_allocation>("clause", "fail_allocation"),
+        bif<budget::cancel_failure>("clause", "cancel_allocation_failure"),
     };
     return entries;
 }

@@ -7,9 +7,11 @@
 #include "core/code/literal_release.hpp"
 #include "core/code/loader.hpp"
 #include "core/host/host.hpp"
+#include "core/host/machine_memory.hpp"
 #include "core/host/mounts.hpp"
 #include "core/host/os_signals.hpp"
 #include "core/memory/allocator.hpp"
+#include "core/memory/budget.hpp"
 #include "core/port/program_port.hpp"
 #include "core/process/process.hpp"
 #include "core/scheduler/crew.hpp"
@@ -21,6 +23,8 @@ namespace {
 
 constexpr int kUsageStatus = 2;
 constexpr int kInternalErrorStatus = 70;
+/// The rest of the 4 GB is for overdrafts.
+constexpr std::uint64_t kMostWasmMemory = std::uint64_t{3584} << 20;
 /// Enough for a script's first three lines.
 constexpr std::size_t kScriptHeaderBytes = 8192;
 
@@ -47,6 +51,9 @@ It starts at main/1, which gets the ARGs, or else at main/0 or start/0.
   +Bc, +Bd, +Bi              let ^C interrupt the shell, end the program (as it does a script), or do
                              nothing; by default it opens the break menu
   +S COUNT[:ONLINE]          the scheduler threads of the native build; by default one per core
+  --max-memory=SIZE          as in 512M or 2G; by default three quarters of the machine's memory, or
+                             in WebAssembly 3584M. Whoever fills it is killed
+  --max-atoms=COUNT          by default 1048576; one more ends the system with status 70
   --tier=TIER                interpreter, adaptive (compile hot code; the default) or compiled;
                              WASI runs only what was compiled ahead of time
   --no-accelerators          run OTP's own code for the library functions that Clause speeds up
@@ -124,6 +131,7 @@ std::string preload_modules(const std::string &application, std::string_view mod
 std::string preload_all(const Words &init_arguments) {
     const std::string erts = find_erts_folder();
     std::string error = preload_modules(erts, kPreloaded);
+    if (error.empty()) error = preload_modules("clause", "clause_io");
     const Words flag = {"-mode", "embedded"};
     if (!error.empty() || std::ranges::search(init_arguments, flag).empty()) return error;
     const bool has_sockets = find_builtin("prim_socket"_atom, Atom::intern("nif_close"), 1) != nullptr;
@@ -149,6 +157,16 @@ void choose_scheduler_counts(const CommandLine &line) {
     set_scheduler_counts(count, resolve(line.schedulers_online, count));
 }
 
+void set_limits(const CommandLine &line) {
+    if constexpr (kIsWasm) {
+        budget::set_limit(std::min(line.max_memory.value_or(kMostWasmMemory), kMostWasmMemory));
+    } else {
+        budget::set_limit(line.max_memory ? *line.max_memory : machine_memory() / 4 * 3);
+    }
+    if (line.max_atoms) atom_table::limit = std::min<std::uint64_t>(*line.max_atoms, atom_table::kMaxAtoms);
+    refill_memory_reserve();
+}
+
 void spawn_first_processes(const CommandLine &line) {
     Heap arena;
     ListBuilder arguments(arena);
@@ -165,6 +183,7 @@ void spawn_first_processes(const CommandLine &line) {
 }  // namespace
 
 std::optional<int> boot(const BootSettings &settings) {
+    budget::give_credit();
     if (!mount_library(settings.library))
         return complain("the library archive is damaged", kInternalErrorStatus);
     const CommandLine line = read_command_line(settings.arguments);
@@ -179,7 +198,7 @@ std::optional<int> boot(const BootSettings &settings) {
     emulator_flags = line.emulator;
     if (kHasThreads) choose_scheduler_counts(line);
     set_tier(line.tier, settings.installer);
-    refill_memory_reserve();
+    set_limits(line);
 
     if (const std::string error = preload_all(line.init_arguments()); !error.empty())
         return complain(error, kInternalErrorStatus);

@@ -12,6 +12,8 @@ namespace {
 constexpr std::string_view kSpace = " \t\r\n\v\f";
 /// Stops files that name each other.
 constexpr unsigned kMostArgumentFiles = 100;
+constexpr std::uint64_t kLeastMemory = 32 << 20;
+constexpr std::uint64_t kLeastAtoms = 8192;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
     return std::find(choices.begin(), choices.end(), word) != choices.end();
@@ -175,6 +177,10 @@ void CommandLine::read_option(std::string_view option) {
         emulator.stresses_collector = true;
     } else if (option == "--no-accelerators") {
         emulator.uses_accelerators = false;
+    } else if (std::string_view value = option; take_until(value, '=') == "--max-memory") {
+        read_limit("--max-memory", value, kLeastMemory, max_memory);
+    } else if (option.substr(0, option.find('=')) == "--max-atoms") {
+        read_limit("--max-atoms", value, kLeastAtoms, max_atoms);
     } else if (option == "--tier=interpreter") {
         tier = Tier::interpreter;
     } else if (option == "--tier=adaptive") {
@@ -208,6 +214,8 @@ void CommandLine::read_emulator_flag(std::string_view flag) {
         emulator.interrupt = value == "c"   ? Interrupt::reaches_shell
                              : value == "i" ? Interrupt::is_ignored
                                             : Interrupt::ends_program;
+    } else if (name.starts_with('t')) {
+        read_limit("+t", value, kLeastAtoms, max_atoms);
     } else if (name == "pc") {
         refuse_unless(is_one_of(value, {"latin1", "unicode"}));
         emulator.prints_unicode = value == "unicode";
@@ -223,6 +231,21 @@ void CommandLine::read_emulator_flag(std::string_view flag) {
     } else if (name == "S" || (name.starts_with('S') && std::string_view("0123456789:-").contains(name[1]))) {
         refuse_unless(read_scheduler_counts(value));
     }
+}
+
+/// As in "100000", "512M" or "2g".
+void CommandLine::read_limit(std::string_view name, std::string_view value, std::uint64_t least,
+                             std::optional<std::uint64_t> &limit) {
+    constexpr std::string_view kUnits = "kKmMgG";
+    const std::size_t unit = value.empty() ? kUnits.npos : kUnits.find(value.back());
+    const int shift = unit == kUnits.npos ? 0 : 10 * int(unit / 2 + 1);
+    const char *end = std::to_address(value.end()) - int(shift != 0);
+    std::uint64_t count = 0;
+    const std::from_chars_result read = std::from_chars(std::to_address(value.begin()), end, count);
+    limit = std::min(count, UINT64_MAX >> shift) << shift;
+    if (read.ec == std::errc() && read.ptr == end && *limit >= least) return;
+    fail("bad value for " + std::string(name) + ": " + std::string(value) + "; give a number of at least " +
+         std::to_string(least) + ", which may end in K, M or G");
 }
 
 /// As in "4", "4:2" or ":2".

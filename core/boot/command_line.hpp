@@ -42,6 +42,8 @@ class CommandLine {
     /// From +S. Zero or less counts from the number of processors.
     int schedulers = 0;
     int schedulers_online = 0;
+    std::optional<std::uint64_t> max_memory;
+    std::optional<std::uint64_t> max_atoms;
     std::vector<EnvironmentVariable> environment;
     std::optional<std::string> script;
     bool is_built = false;
@@ -53,6 +55,8 @@ class CommandLine {
     void read_flag(std::string flag);
     void read_option(std::string_view option);
     void read_emulator_flag(std::string_view flag);
+    void read_limit(std::string_view name, std::string_view value, std::uint64_t least,
+                    std::optional<std::uint64_t> &limit);
     bool read_scheduler_counts(std::string_view value);
     void read_arguments_file(const std::string &path);
     std::string take_value_of(std::string_view flag);

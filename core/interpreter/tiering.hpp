@@ -19,10 +19,12 @@ enum class Tier : std::uint8_t {
 /// A wasm host's means of making code at run time.
 class CodeInstaller {
   public:
-    /// Instantiates a wasm module, puts its exports "0" to "count - 1" in new, consecutive table slots and
+    /// Instantiates a wasm module, puts its exports "0" to "count - 1" in free, consecutive table slots and
     /// gives the first of them; 0 if it was refused. The module imports env.memory, env.table, and from
     /// "slot" the functions now in the table, each named by its index in decimal.
     virtual std::uint32_t install(std::span<const std::uint8_t> wasm, std::uint32_t count) = 0;
+    /// Empties the slots of a module whose code nothing can reach any more.
+    virtual void uninstall(std::uint32_t first, std::uint32_t count) = 0;
 
   protected:
     ~CodeInstaller() = default;

@@ -1,48 +1,93 @@
 #include "core/memory/allocator.hpp"
 
+#include <malloc.h>
+
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 #include "core/interpreter/machine.hpp"
+#include "core/memory/budget.hpp"
 
 namespace clause {
 namespace {
 
 constexpr std::size_t kReserveBytes = std::size_t{1} << 20;
 constexpr std::uint64_t kLargestRequest = SIZE_MAX / 2;
+/// What the allocator of the wasm builds keeps beside each block.
+constexpr std::int64_t kHeaderBytes = kIsWasm ? sizeof(std::size_t) : 0;
 
 Atomic<void *> reserve;
+bool is_overdrawing = false;  ///< Only in wasm.
 
-bool (*shortage_handler)() = nullptr;
+struct PlannedFailure {
+    const Context *context = nullptr;
+    std::uint64_t allocations_before = 0;
+};
+CLAUSE_THREAD_LOCAL constinit PlannedFailure planned;
 
-bool is_relieved() { return shortage_handler != nullptr && shortage_handler(); }
+bool is_failure_due() {
+    if (planned.context == nullptr || planned.context != machine.context) return false;
+    return planned.allocations_before-- == 0 && budget::cancel_failure();
+}
 
-void spend_reserve() {
-    if (is_relieved()) return;
-    report_out_of_memory();
-    void *memory = reserve.exchange(nullptr);
-    if (memory == nullptr && !is_relieved()) panic("out of memory");
-    std::free(memory);
+std::int64_t cost_of(void *memory) { return std::int64_t(malloc_usable_size(memory)) + kHeaderBytes; }
+
+CLAUSE_INLINE void *take(std::size_t bytes) {
+    void *memory = std::malloc(bytes);
+    if (memory != nullptr) budget::charge(cost_of(memory));
+    return memory;
+}
+
+CLAUSE_INLINE void *take_on_credit(std::uint64_t bytes) {
+    return bytes < std::uint64_t(budget::account.credit) ? take(bytes) : nullptr;
+}
+
+/// Null only if the host refuses.
+void *overdraw(std::size_t bytes) {
+    if (kIsWasm) is_overdrawing = true;
+    void *memory = take(bytes);
+    if (kIsWasm) is_overdrawing = false;
+    return memory;
+}
+
+void *take_from_reserve(std::size_t bytes) {
+    budget::note_exhaustion();
+    std::free(reserve.exchange(nullptr));
+    return overdraw(bytes);
+}
+
+[[gnu::noinline]] void *try_allocate_slowly(std::uint64_t bytes) {
+    if (is_failure_due() || bytes > kLargestRequest || !budget::allows(bytes)) return nullptr;
+    void *memory = budget::is_modest(bytes) ? overdraw(bytes) : take(bytes);
+    return memory == nullptr && bytes < kReserveBytes / 16 ? take_from_reserve(bytes) : memory;
+}
+
+[[gnu::noinline]] void *allocate_slowly(std::size_t bytes) {
+    if (is_failure_due()) report_out_of_memory();
+    void *memory = overdraw(bytes);
+    if (memory == nullptr) memory = take_from_reserve(bytes);
+    if (memory == nullptr) panic("out of memory");
+    return memory;
 }
 
 }  // namespace
 
 void *try_allocate_memory(std::uint64_t bytes) {
-    if (bytes > kLargestRequest) return nullptr;
-    void *memory = std::malloc(bytes);
-    return memory == nullptr && is_relieved() ? std::malloc(bytes) : memory;
+    void *memory = take_on_credit(bytes);
+    return memory != nullptr ? memory : try_allocate_slowly(bytes);
 }
 
 void *allocate_memory(std::size_t bytes) {
-    for (;;) {
-        if (void *memory = std::malloc(bytes)) return memory;
-        spend_reserve();
-    }
+    void *memory = take_on_credit(bytes);
+    return memory != nullptr ? memory : allocate_slowly(bytes);
 }
 
-void free_memory(void *memory) { std::free(memory); }
-
-void set_shortage_handler(bool (*handler)()) { shortage_handler = handler; }
+void free_memory(void *memory) {
+    if (memory == nullptr) return;
+    budget::refund(cost_of(memory));
+    std::free(memory);
+}
 
 void report_out_of_memory() {
     machine.out_of_memory = true;
@@ -50,8 +95,50 @@ void report_out_of_memory() {
 }
 
 void refill_memory_reserve() {
-    std::set_new_handler(spend_reserve);
     if (reserve.load() == nullptr) std::free(reserve.exchange(std::malloc(kReserveBytes)));
 }
 
+bool budget::may_extend_memory_to(std::uint64_t bytes) { return is_overdrawing || bytes <= limit(); }
+
+// Without credit every allocation takes the slow way, so the quick one need not look.
+void budget::plan_failure(const Context &context, std::uint64_t count) {
+    give_credit(false);
+    planned = {&context, count};
+}
+
+bool budget::cancel_failure() {
+    const bool was_planned = planned.context != nullptr;
+    planned = {};
+    give_credit();
+    return was_planned;
+}
+
 }  // namespace clause
+
+// What the C libraries call: see cmake/counted_memory.cmake.
+extern "C" void *clause_malloc(std::size_t bytes) {
+    void *memory = clause::try_allocate_memory(bytes);
+    if (memory == nullptr) clause::report_out_of_memory();
+    return memory;
+}
+extern "C" void *clause_calloc(std::size_t count, std::size_t size) {
+    void *memory = clause_malloc(size != 0 && count > SIZE_MAX / size ? SIZE_MAX : count * size);
+    return memory == nullptr ? nullptr : std::memset(memory, 0, count * size);
+}
+extern "C" void clause_free(void *memory) { clause::free_memory(memory); }
+
+// ThreadSanitizer insists on its own.
+#if !__has_feature(thread_sanitizer)
+void *operator new(std::size_t bytes) { return clause::allocate_memory(bytes); }
+void *operator new[](std::size_t bytes) { return clause::allocate_memory(bytes); }
+void *operator new(std::size_t bytes, const std::nothrow_t & /*tag*/) noexcept {
+    return clause::try_allocate_memory(bytes);
+}
+void *operator new[](std::size_t bytes, const std::nothrow_t & /*tag*/) noexcept {
+    return clause::try_allocate_memory(bytes);
+}
+void operator delete(void *memory) noexcept { clause::free_memory(memory); }
+void operator delete[](void *memory) noexcept { clause::free_memory(memory); }
+void operator delete(void *memory, std::size_t /*bytes*/) noexcept { clause::free_memory(memory); }
+void operator delete[](void *memory, std::size_t /*bytes*/) noexcept { clause::free_memory(memory); }
+#endif

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/host/host.hpp"
+#include "core/memory/budget.hpp"
 #include "core/scheduler/lookout.hpp"
 #include "core/scheduler/scheduler.hpp"
 #include "core/support/threads.hpp"
@@ -43,6 +44,7 @@ void rest(Seat &seat, const StepOutcome &outcome) {
 int serve(Seat &seat) {
     crew::this_thread = {unsigned(&seat - seats), true};
     seat.is_awake.store(true);
+    budget::give_credit();
     const Lock lock(seat.working);
     while (true) {
         const StepOutcome outcome = step(host().monotonic_nanoseconds() + Lookout::kLongestAbsence);

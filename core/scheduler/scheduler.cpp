@@ -1,10 +1,11 @@
 #include "core/scheduler/scheduler.hpp"
 
-#include <utility>
-
 #include "core/interpreter/machine.hpp"
+#include "core/memory/budget.hpp"
+#include "core/process/growth.hpp"
 #include "core/process/lifetime.hpp"
 #include "core/process/reports.hpp"
+#include "core/process/shortage.hpp"
 #include "core/process/signals.hpp"
 #include "core/scheduler/accounting.hpp"
 #include "core/scheduler/clock.hpp"
@@ -70,7 +71,7 @@ class Scheduler {
     std::int32_t renew_slice(Process &process) {
         if (work_left_ <= 0) poll();
         if (now_ >= deadline_ || own_queue_length() != 0 || process.inbox.last.load() != nullptr ||
-            has_halted() || is_wanted_elsewhere())
+            has_halted() || is_wanted_elsewhere() || budget::is_watched.load())
             return 0;
         account_for_slice(process);
         return kSliceReductions;
@@ -85,13 +86,21 @@ class Scheduler {
     StepOutcome run_until_deadline() {
         while (!has_halted()) {
             Pause::allow();
+            const bool is_watched = budget::is_watched.load();
+            if (is_watched && budget::is_short.load()) relieve_shortage();
             if (own_scheduler() >= schedulers_in_service()) {
                 poll();
                 hand_over_work();
                 return idle_outcome();
             }
             Process *process = claim_next();
-            if (process != nullptr) give_turn(*process);
+            if (process != nullptr) {
+                const Pid pid = process->pid();
+                const std::int64_t balance = is_watched ? budget::account.balance() : 0;
+                give_turn(*process);
+                if (is_watched) [[unlikely]]
+                    note_growth(pid, budget::account.balance() - balance);
+            }
             if (process == nullptr || work_left_ <= 0) {
                 if (kHasThreads) share_work();
                 poll();
@@ -134,11 +143,9 @@ class Scheduler {
         if (process.is_dead) return release(process);
         work_left_ -= kWorkOfSwitch;
         if (kHasThreads) ++turns_;
-        if (std::exchange(machine.out_of_memory, false)) refill_memory_reserve();
+        // It is not to die of the links and monitors that others heap on it.
         process.handle_signals();
-        if (machine.out_of_memory) {
-            process.stop = Stop::out_of_memory;
-        } else if (!process.is_exiting() && process.can_run()) {
+        if (!process.is_exiting() && process.can_run()) {
             process.mailbox.has_news = false;
             process.stop = execute(process, kSliceReductions);
             own_ledger().add_switch();
@@ -158,8 +165,7 @@ class Scheduler {
     static void end(Process &process) {
         const bool ran_dry = process.stop == Stop::out_of_memory;
         if (ran_dry) {
-            log_error(process.pid(), process.group_leader, "Process ~p ran out of memory and was killed~n",
-                      {process.pid()});
+            report_memory_kill(process);
         } else if (process.stop == Stop::crashed && !process.is_exiting()) {
             log_error(process.pid(), process.group_leader, "Error in process ~p with exit value:~n~p~n",
                       {process.pid(), process.exit_reason()});

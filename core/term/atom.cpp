@@ -78,7 +78,7 @@ class AtomIndex {
     std::size_t add(std::string_view text, std::uint32_t hash) {
         if (count_ >= atom_table::limit) {
             (void)host().set_terminal_mode(TerminalMode::lines);
-            (void)std::fprintf(stderr, "clause: the atom table is full (%zu atoms)\n",
+            (void)std::fprintf(stderr, "clause: the atom table is full (%zu atoms); see --max-atoms\n",
                                count_);
             std::_Exit(kFullTableStatus);
         }

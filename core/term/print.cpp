@@ -5,6 +5,7 @@
 #include "core/bits/match.hpp"
 #include "core/code/function.hpp"
 #include "core/map/map.hpp"
+#include "core/memory/budget.hpp"
 #include "core/number/number_text.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/identity.hpp"
@@ -237,6 +238,13 @@ class Printer {
 
 }  // namespace
 
-std::string print_term(Term term, std::size_t limit) { return Printer().print(term, limit); }
+std::string print_term(Term term, std::size_t limit) {
+    // A small term that shares its parts can have a text of any length.
+    const std::size_t longest = std::min<std::uint64_t>(budget::margin(), SIZE_MAX);
+    std::string text = Printer().print(term, std::min(limit, longest));
+    if (limit <= longest || text.size() <= longest) return text;
+    report_out_of_memory();
+    return {};
+}
 
 }  // namespace clause

@@ -1,5 +1,6 @@
 import type { Settings } from "../instance/protocol.js";
 import { type AssetName, assetUrls } from "../runtime/assets.js";
+import { MOST_MEMORY } from "../runtime/volume.js";
 import type { StartOptions } from "./options.js";
 
 const LEAST_MEMORY = 32 << 20;
@@ -29,7 +30,7 @@ export function toSettings(options: StartOptions, toUrl: (place: string) => URL)
       Object.entries(options.mounts ?? {}).map(([point, mount]) => [point, { ...mount }]),
     ),
     programs: options.programs === true,
-    memoryLimit,
+    memoryLimit: Math.min(Math.floor(memoryLimit), MOST_MEMORY),
     terminal: terminal && { cols: terminal.cols, rows: terminal.rows, showsErrors: !options.stderr },
   };
 }

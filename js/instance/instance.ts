@@ -25,10 +25,10 @@ export interface Host {
 const SLICE_MILLISECONDS = 5;
 
 function commandLine({ terminal, memoryLimit, flags }: Settings): string[] {
-  const services = [...(memoryLimit < Infinity ? ["clause_js_memory"] : []), "clause_js"];
   return [
     ...(terminal ? [] : ["-noshell"]),
-    ...services.flatMap((module) => ["-s", module, "start"]),
+    `--max-memory=${memoryLimit}`,
+    ...["-s", "clause_js", "start"],
     ...flags,
   ];
 }
@@ -117,13 +117,12 @@ export class Instance implements Commands {
   }
 
   #platform(host: Host, settings: Settings, files: FileSystem): Platform {
-    const { environment, terminal, memoryLimit } = settings;
+    const { environment, terminal } = settings;
     if (settings.programs && !host.programs) throw new TypeError("Only Node can start programs");
     const events = this.#events;
     const plain: Platform = {
       files,
       ...(settings.programs && host.programs && { programs: host.programs }),
-      ...(memoryLimit < Infinity && { memoryLimit }),
       environment,
       stdout: textOutput((text) => events.output("stdout", text)),
       stderr: textOutput((text) => events.output("stderr", text)),

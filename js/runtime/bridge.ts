@@ -6,7 +6,6 @@ import type { Platform } from "./platform.js";
 export interface BridgeExports {
   clause_open_bridge(): void;
   clause_deliver_posted(): void;
-  clause_limit_memory(bytes: number): void;
 }
 
 /** Posting only queues, so it may be done at any time, even while Erlang code is calling JavaScript. */

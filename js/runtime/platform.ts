@@ -47,8 +47,6 @@ export interface Platform {
   readonly terminals?: Terminals;
   readonly signals?: Signals;
   readonly programs?: Programs;
-  /** In bytes. It needs library/clause_js_memory.erl to be started. */
-  readonly memoryLimit?: number;
   /** How long Erlang code may keep the event loop waiting. */
   readonly sliceMilliseconds: number;
 

@@ -2,7 +2,7 @@
 import { assetImports } from "./asset_loader.js";
 import type { Assets } from "./assets.js";
 import { Bridge, type BridgeExports } from "./bridge.js";
-import { installCode } from "./code_installer.js";
+import { CodeInstaller } from "./code_installer.js";
 import { Descriptors } from "./descriptors.js";
 import { EventLoopDriver } from "./event_loop.js";
 import { descriptorImports, pathImports } from "./file_imports.js";
@@ -12,7 +12,7 @@ import type { Platform } from "./platform.js";
 import { type ProgramExports, ProgramStreams } from "./program_imports.js";
 import { StandardInput } from "./standard_input.js";
 import { clockImports, systemImports } from "./system_imports.js";
-import { wasiImports } from "./wasi_imports.js";
+import { ImmediateExit, wasiImports } from "./wasi_imports.js";
 
 export type { Assets };
 
@@ -38,6 +38,7 @@ export class Runtime {
   readonly #programStreams = new ProgramStreams();
   readonly #bridge = new Bridge();
   #exports!: Exports;
+  #installer!: CodeInstaller;
   #settle!: (outcome: Promise<number>) => void;
   #haltStatus: number | undefined;
   #steps = 0;
@@ -50,9 +51,9 @@ export class Runtime {
     const [module, library] = await Promise.all([assets.module("clause.wasm"), assets.pack("boot.pack")]);
     const { exports } = await WebAssembly.instantiate(module, runtime.#imports(assets, library, args));
     runtime.#exports = exports as unknown as Exports;
+    runtime.#installer = new CodeInstaller(runtime.#exports.memory, runtime.#exports.__indirect_function_table);
     runtime.#exports._initialize();
     if (platform.receive) runtime.#exports.clause_open_bridge();
-    if (platform.memoryLimit) runtime.#exports.clause_limit_memory(platform.memoryLimit);
     if (platform.programs) runtime.#exports.clause_grant_programs();
     runtime.#notify(() => runtime.#exports.clause_boot());
     return runtime;
@@ -108,6 +109,7 @@ export class Runtime {
       return result;
     } catch (error) {
       this.#finish(() => {
+        if (error instanceof ImmediateExit) return error.status;
         throw error;
       });
       return undefined;
@@ -131,7 +133,7 @@ export class Runtime {
 
   #installCode(wasm: BufferSource, count: number): number {
     try {
-      return installCode(wasm, count, this.#exports.memory, this.#exports.__indirect_function_table);
+      return this.#installer.install(wasm, count);
     } catch (error) {
       const report = `clause: internal error: the engine refused compiled code: ${String(error)}\n`;
       this.#platform.stderr.write(toBytes(report));
@@ -176,6 +178,7 @@ export class Runtime {
           ),
         install_code: (wasm: Address, size: number, count: number) =>
           this.#installCode(memory.bytes(wasm, size), count),
+        uninstall_code: (first: number, count: number) => this.#installer.uninstall(first, count),
         halted: (status: number) => (this.#haltStatus = status),
       },
       wasi_snapshot_preview1: wasiImports(memory, platform.stderr),

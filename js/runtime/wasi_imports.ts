@@ -1,9 +1,19 @@
-// The little of WASI that the C library needs. It is used only to report internal errors.
+// The little of WASI that the C library needs. It is used only to report errors that end the system.
 import type { Address, Memory } from "./memory.js";
 import type { OutputStream } from "./platform.js";
 
 const SUCCESS = 0;
 const NOT_SUPPORTED = 58;
+
+/** Unwinds the module's stack, when the system ends in the middle of a step. */
+export class ImmediateExit extends Error {
+  readonly status: number;
+
+  constructor(status: number) {
+    super(`the runtime exited with status ${status}`);
+    this.status = status;
+  }
+}
 
 export function wasiImports(memory: Memory, stderr: OutputStream) {
   return {
@@ -20,7 +30,7 @@ export function wasiImports(memory: Memory, stderr: OutputStream) {
     fd_close: () => NOT_SUPPORTED,
     fd_seek: () => NOT_SUPPORTED,
     proc_exit(status: number): never {
-      throw new WebAssembly.RuntimeError(`the runtime aborted with status ${status}`);
+      throw new ImmediateExit(status);
     },
   };
 }

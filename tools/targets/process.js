@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 
 /** Settings of the developer's that would change what Erlang programs do. */
@@ -32,4 +33,8 @@ export function runProcess(commandLine, { input, ...options } = {}) {
   const child = startProcess(commandLine, options);
   child.stdin.end(input);
   return outcomeOf(child);
+}
+
+export function residentBytes(pid) {
+  return 1024 * Number(/^VmRSS:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]);
 }

@@ -20,6 +20,7 @@ class EngineInstaller final : public CodeInstaller {
     std::uint32_t install(std::span<const std::uint8_t> wasm, std::uint32_t count) override {
         return js::install_code(wasm.data(), wasm.size(), count);
     }
+    void uninstall(std::uint32_t first, std::uint32_t count) override { js::uninstall_code(first, count); }
 };
 
 constinit EngineInstaller installer;

@@ -22,6 +22,7 @@ CLAUSE_IMPORT(void, take_bytes)(void *destination);
 CLAUSE_IMPORT(Offer, arguments)();
 CLAUSE_IMPORT(Offer, library)();
 CLAUSE_IMPORT(std::uint32_t, install_code)(const std::uint8_t *wasm, size_t size, std::uint32_t count);
+CLAUSE_IMPORT(void, uninstall_code)(std::uint32_t first, std::uint32_t count);
 CLAUSE_IMPORT(void, halted)(int status);
 
 CLAUSE_IMPORT(double, monotonic_milliseconds)();

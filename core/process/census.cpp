@@ -1,0 +1,116 @@
+#include "core/process/census.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/process/lifetime.hpp"
+#include "core/process/names.hpp"
+#include "core/process/process_table.hpp"
+#include "core/scheduler/run_queue.hpp"
+
+namespace clause {
+namespace {
+
+/// A sender floods a mailbox if it has sent one part in so many of what is unread.
+constexpr std::uint64_t kFloodShare = 16;
+
+/// The processes that booting has started, and the later servers of the application `kernel`.
+class VitalProcesses {
+  public:
+    VitalProcesses() {
+        const Term supervisor = whereis("kernel_safe_sup"_atom);
+        if (!supervisor.is_local_pid()) return;
+        last_of_boot_ = Pid(supervisor).number();
+        const Lock lock(ProcessTable::lock_of(Pid(supervisor)));
+        if (const Process *process = ProcessTable::find(Pid(supervisor))) leader_ = process->group_leader;
+    }
+
+    bool contains(const Process &process) const {
+        if (process.is_system) return true;
+        const bool is_early = process.pid().number() <= last_of_boot_;
+        const bool is_of_kernel = process.group_leader == leader_;
+        if (is_early == is_of_kernel) return is_early;
+        return !name_of(process.pid()).is_none();
+    }
+
+  private:
+    Word last_of_boot_ = 0;
+    Term leader_ = Term::none();
+};
+
+/// A binary is shared out among all that hold it.
+std::uint64_t binary_bytes_of(const Signal &message) {
+    std::uint64_t bytes = 0;
+    for (const Holder *holder = message.holders().first(); holder != nullptr; holder = holder->next)
+        bytes += holder->object->footprint() / holder->object->references();
+    return bytes;
+}
+
+std::uint64_t total_bytes_of(const Signal &message) {
+    return sizeof(Signal) + message.block_words() * sizeof(Word) + binary_bytes_of(message);
+}
+
+std::uint64_t sum_of_unread(const Mailbox &mailbox, std::uint64_t (*measure)(const Signal &)) {
+    std::uint64_t bytes = 0;
+    for (const Signal *message = mailbox.first(); message != nullptr; message = message->next) {
+        if (!message->is_on_heap()) bytes += measure(*message);
+    }
+    return bytes;
+}
+
+}  // namespace
+
+Census::Census(OwnedBytes owned_bytes, std::uint64_t heavy_bytes) {
+    const std::size_t total = ProcessTable::count();
+    while (!(storage_ = ScratchArray<Holding>(total / scale_)) && scale_ < total) scale_ *= 2;
+    if (!storage_) return;
+    const VitalProcesses vital;
+    for (const Pid pid : ProcessTable::newest(total / scale_)) {
+        Process *process = try_claim(pid).process;
+        if (process == nullptr) continue;
+        process->handle_signals();
+        const Mailbox &mailbox = process->mailbox;
+        Holding &holding = storage_[count_++] = Holding{};
+        holding.process = process;
+        holding.bytes = process->memory_bytes() + sum_of_unread(mailbox, binary_bytes_of) +
+                        process->heap.shared_bytes() + (owned_bytes != nullptr ? owned_bytes(pid) : 0);
+        holding.is_vital = vital.contains(*process);
+        holding.is_flooded = sum_of_unread(mailbox, total_bytes_of) >= heavy_bytes;
+    }
+    for (Holding &holding : holdings()) {
+        if (holding.is_flooded) charge_senders(holding);
+    }
+}
+
+Census::~Census() {
+    for (const Holding &holding : holdings()) {
+        if (holding.process->is_exiting()) terminate(*holding.process);
+        release(*holding.process);
+    }
+    free_dead_in_queues();
+}
+
+Holding *Census::find(Term pid) const {
+    if (!pid.is_local_pid()) return nullptr;
+    const auto number_of = [](const Holding &holding) { return holding.process->pid().number(); };
+    const auto found = std::ranges::lower_bound(holdings(), Pid(pid).number(), {}, number_of);
+    return found != holdings().end() && found->process->pid() == pid ? &*found : nullptr;
+}
+
+/// A vital receiver cannot be ended, so all of its senders answer for their mail.
+void Census::charge_senders(Holding &receiver) const {
+    const Mailbox &mailbox = receiver.process->mailbox;
+    for (const Signal *message = mailbox.first(); message != nullptr; message = message->next) {
+        Holding *sender = message->is_on_heap() ? nullptr : find(message->envelope.from);
+        if (sender != nullptr) sender->sum += total_bytes_of(*message);
+    }
+    const std::uint64_t least = receiver.is_vital ? 0 : sum_of_unread(mailbox, total_bytes_of) / kFloodShare;
+    for (Holding &sender : holdings()) {
+        const std::uint64_t sent = std::min(std::exchange(sender.sum, 0), receiver.bytes);
+        if (sent < least || sender.is_vital) continue;
+        receiver.bytes -= sent;
+        sender.bytes += sent;
+    }
+}
+
+}  // namespace clause

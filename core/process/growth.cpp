@@ -1,0 +1,48 @@
+#include "core/process/growth.hpp"
+
+#include <algorithm>
+
+#include "core/memory/budget.hpp"
+#include "core/process/process.hpp"
+
+namespace clause {
+namespace {
+
+struct Grower {
+    Pid pid = Pid::from_number(0);
+    std::int64_t bytes = 0;
+};
+
+Mutex mutex;
+constinit Grower growers[16];
+
+}  // namespace
+
+// A newcomer wears down the least, and then takes its place. A note is dropped rather than waited for.
+void note_growth(Pid pid, std::int64_t bytes) {
+    if (bytes == 0 || !mutex.try_lock()) return;
+    Grower *grower = std::ranges::find(growers, pid, &Grower::pid);
+    if (grower != std::end(growers)) {
+        grower->bytes = std::max<std::int64_t>(grower->bytes + bytes, 0);
+    } else if (bytes > 0) {
+        grower = std::ranges::min_element(growers, {}, &Grower::bytes);
+        *grower = bytes > grower->bytes ? Grower{pid, bytes - grower->bytes}
+                                        : Grower{grower->pid, grower->bytes - bytes};
+    }
+    // What is long ago fades.
+    if (bytes > 0 && std::uint64_t(grower->bytes) > budget::limit() / 2) {
+        for (Grower &each : growers) each.bytes /= 2;
+    }
+    mutex.unlock();
+}
+
+Term fastest_grower() {
+    const Lock lock(mutex);
+    for (Grower &grower : growers) {
+        if (!process_exists(grower.pid)) grower = {};
+    }
+    const Grower &fastest = *std::ranges::max_element(growers, {}, &Grower::bytes);
+    return std::uint64_t(fastest.bytes) >= budget::margin() / 8 ? Term(fastest.pid) : Term::none();
+}
+
+}  // namespace clause

@@ -1,0 +1,75 @@
+// What docs/limits.md promises. The limits of an embedded instance are in api_grants.test.js.
+import { totalmem } from "node:os";
+import { closeChromium } from "../tools/targets/chromium.js";
+import { chromium, native } from "../tools/targets/index.js";
+import { runProcess } from "../tools/targets/process.js";
+import { COMMANDS, FULL, run, runFixture, SANITIZED, success, TIMEOUT, withFlags } from "./support/harness.js";
+
+afterAll(closeChromium);
+
+const KILLED = `recursion list binaries appending huge_binary huge_tuple dictionary own_mail mail binary_mail
+  system_mail table ordered_table table_of_binaries tables spawning forks orphans monitors timers zlib_streams
+  gzip_bomb zstd_bomb term_bomb backtracking formatting shared_iolist shared_display persistent_terms`.split(/\s+/);
+const REFUSED = ["impossible_binary", "bignum"];
+/** These count for seconds before they give up. */
+const SLOW = FULL ? { squaring: "system_limit", shared_message: "killed", shared_encoding: "killed" } : {};
+const FATES = {
+  ...SLOW,
+  ...Object.fromEntries(REFUSED.map((name) => [name, "system_limit"])),
+  ...Object.fromEntries(KILLED.map((name) => [name, "killed"])),
+};
+
+describe.each([...COMMANDS, chromium])("on $name", (target) => {
+  const limited = withFlags(target, "--max-memory=48M");
+
+  test.concurrent("whoever fills the memory ends, and the others carry on", async () => {
+    const report = Object.entries(FATES).map(([name, fate]) => `${name}: ${fate}\n`);
+    expect(await runFixture(limited, "hogs", Object.keys(FATES))).toEqual(success(report.join("")));
+  });
+
+  test.concurrent.each(["list", "table"])("a script that fills it with a %s says so", async (name) => {
+    const stderr = expect.stringContaining("the memory limit is 50331648 bytes");
+    expect(await runFixture(limited, "hogs", ["alone", name])).toMatchObject({ status: 1, stderr });
+  });
+
+  test.concurrent("a full atom table ends the system", async () => {
+    expect(await runFixture(withFlags(target, "--max-atoms=100000"), "hogs", ["atoms"])).toEqual({
+      status: 70,
+      stdout: "100000\n",
+      stderr: "clause: the atom table is full (100000 atoms); see --max-atoms\n",
+    });
+  });
+
+  test.concurrent("deeply nested terms compare, hash, copy, encode and print", async () => {
+    // No C++ stack would hold the lesser depth either.
+    const depth = FULL ? 1_000_000 : 50_000;
+    const line = (name, ...levels) => `${name} [${levels.map((size) => size * depth + 1)}]\n`;
+    const sizes = [line("list", 4, 4, 4), line("tuple", 4, 4, 4), line("map_value", 10, 10, 8), line("map_key", 8, 8, 6)];
+    expect(await runFixture(target, "deep_terms", [String(depth)])).toEqual(success(`${sizes.join("")}closure []\n`));
+  });
+});
+
+test.concurrent.each([...COMMANDS, chromium, ...SANITIZED])("each allocation can fail on $name", async (target) => {
+  const outcome = await runFixture(withFlags(target, "+S", "1"), "failing_allocations", [FULL ? "1" : "50"]);
+  expect(outcome).toEqual(success(expect.stringMatching(/^25 jobs survived \d{3,} failures\n$/)));
+});
+
+test.concurrent.each(["--max-memory=1M", "--max-memory=lots", "--max-memory", "--max-atoms=-1"])(
+  "%s is refused",
+  async (flag) => {
+    const stderr = expect.stringContaining(`bad value for ${flag.split("=")[0]}`);
+    expect(await run(native, [flag])).toEqual({ status: 2, stdout: "", stderr });
+  },
+);
+
+describe("the limit on memory", () => {
+  const SHOW = ["-noshell", "-eval", "io:write(element(2, clause:memory_budget())), halt()."];
+
+  test.concurrent("is below the machine's by default, and below what ulimit allows", async () => {
+    const usual = Number((await run(native, SHOW)).stdout);
+    expect(usual).toBeGreaterThan(0);
+    expect(usual).toBeLessThanOrEqual(0.75 * Math.min(totalmem(), process.constrainedMemory() || Infinity));
+    const confined = ["sh", "-c", 'ulimit -v 2097152; exec "$@"', "sh", ...native.command, ...SHOW];
+    expect(await runProcess(confined, { timeout: TIMEOUT })).toEqual(success(String(Math.min(usual, 768 << 20))));
+  });
+});
