@@ -86,8 +86,11 @@ void Heap::reset_young(std::size_t nursery_words) {
     overflow_words_ = retired_words_ = young_shared_bytes_ = 0;
     if (nursery_words != nursery_.words) {
         free_memory(nursery_.start);
-        nursery_.start = nursery_words == 0 ? nullptr : allocate_words(nursery_words, false);
-        nursery_.words = nursery_.start == nullptr ? 0 : nursery_words;
+        nursery_ = {};
+        // Without a nursery of some size, a process with a deep stack would do little but collect.
+        for (; nursery_words != 0 && nursery_.start == nullptr; nursery_words /= 2) {
+            if (Word *start = allocate_words(nursery_words, false)) nursery_ = {start, nursery_words};
+        }
     }
     open_nursery();
 }

@@ -53,20 +53,20 @@ bool drop_floods(const Census &census, const Process *of_killed) {
     return count != 0;
 }
 
-/// Marks the smallest family that has nearly all of the light processes' memory. The orphans count as one.
+/// Marks the smallest family that has three quarters of the light processes' memory. The orphans count as one.
 void mark_family(const Census &census, std::uint64_t light_bytes) {
-    const std::uint64_t nearly_all = light_bytes - light_bytes / 8;
+    const std::uint64_t most = light_bytes - light_bytes / 4;
     const Holding *head = nullptr;
     std::uint64_t orphans_bytes = 0;
     for (Holding &holding : census.holdings() | std::views::reverse) {
         if (is_light(holding)) holding.sum += holding.bytes;
-        if (head == nullptr && holding.sum >= nearly_all) head = &holding;
+        if (head == nullptr && holding.sum >= most) head = &holding;
         Holding *parent = census.find(holding.process->parent);
         if (parent != nullptr) parent->is_parent = true;
         if (parent != nullptr) parent->sum += holding.sum;
         if (parent == nullptr && !holding.is_vital) orphans_bytes += holding.sum;
     }
-    const bool takes_all = head == nullptr && orphans_bytes < nearly_all;
+    const bool takes_all = head == nullptr && orphans_bytes < most;
     for (Holding &holding : census.holdings()) {
         const Holding *parent = census.find(holding.process->parent);
         const bool is_chosen_orphan = head == nullptr && !holding.is_vital;
@@ -75,11 +75,11 @@ void mark_family(const Census &census, std::uint64_t light_bytes) {
     }
 }
 
-/// Those that may be spawning more, and then the largest and newest, until half of the limit is free.
+/// Those that may be spawning more, and then the newest, until half of the limit is free or a third is left.
 bool kill_multitude(const Census &census, std::uint64_t light_bytes) {
     mark_family(census, light_bytes);
     std::int64_t count = 0;
-    auto excess = std::int64_t(budget::in_use() - budget::limit() / 2);
+    auto excess = std::int64_t(std::min(budget::in_use() - budget::limit() / 2, light_bytes / 3 * 2));
     const auto kill_if = [&](auto is_chosen) {
         for (const Holding &holding : census.holdings() | std::views::reverse) {
             if (!holding.is_in_family || holding.is_vital || holding.process->is_exiting()) continue;
