@@ -26,5 +26,6 @@ if(NOT CLAUSE_DEBUG)
 endif()
 
 include(cmake/extensions.cmake)
+include(cmake/counted_memory.cmake)
 include(cmake/analysis_flags.cmake)
 include(cmake/${CLAUSE_TARGET}.cmake)

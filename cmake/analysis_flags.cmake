@@ -36,5 +36,3 @@ endforeach()
 
 list(JOIN flags "\"\n\"" lines)
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/analysis_flags.rsp" CONTENT "\"${lines}\"\n")
-
-include(cmake/counted_memory.cmake)

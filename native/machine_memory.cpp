@@ -56,7 +56,8 @@ std::uint64_t machine_memory() {
     std::uint64_t bytes = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
     // These count address space, of which the allocator and the threads' stacks take much more than they use.
     for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-        if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur / 2);
+        if (rlimit limit{}; getrlimit(resource, &limit) == 0)
+            bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur / 2);
     }
     return std::min(bytes, control_group_memory(text_of("/proc/self/cgroup"), "/sys/fs/cgroup"));
 }

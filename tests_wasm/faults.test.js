@@ -24,7 +24,12 @@ describe.each(COMMANDS)("on $name", (target) => {
 
   test.concurrent("a file that cannot grow is an error", () =>
     inDirectory({}, async (cwd) => {
-      const outcome = await inShell(target, 'trap "" XFSZ; ulimit -f 2000; exec "$@"', [beamOf("faults"), "fill"], cwd);
+      const outcome = await inShell(
+        target,
+        'trap "" XFSZ; ulimit -f 2000; exec "$@"',
+        [beamOf("faults"), "fill"],
+        cwd,
+      );
       expect(outcome).toEqual(success("efbig\n"));
     }),
   );
@@ -41,8 +46,10 @@ test("a full file system in memory is an error", () =>
     expect(vm.printed.stdout).toBe("enospc\n");
   }));
 
-test.concurrent.each(THREADS)("on $thread, what a listener throws is uncaught, and no more", async ({ worker }) => {
-  const script = `
+test.concurrent.each(THREADS)(
+  "on $thread, what a listener throws is uncaught, and no more",
+  async ({ worker }) => {
+    const script = `
     import { Clause } from ${JSON.stringify(inProject("dist/js/node/index.js"))};
     const caught = new Set();
     process.on("uncaughtException", ({ message }) => caught.add(message));
@@ -54,6 +61,10 @@ test.concurrent.each(THREADS)("on $thread, what a listener throws is uncaught, a
     const { exitCode } = await vm.run("main(_) -> io:nl().", { stdout: failing("program") });
     console.log(exitCode, await vm.eval("6 * 7"), [...caught].sort().join());
     await vm.dispose();`;
-  const outcome = await runProcess([process.execPath, "--input-type=module"], { input: script, timeout: TIMEOUT });
-  expect(outcome).toEqual(success("0 42 onMessage,program,stderr,stdout\n"));
-});
+    const outcome = await runProcess([process.execPath, "--input-type=module"], {
+      input: script,
+      timeout: TIMEOUT,
+    });
+    expect(outcome).toEqual(success("0 42 onMessage,program,stderr,stdout\n"));
+  },
+);

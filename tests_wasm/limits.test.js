@@ -3,13 +3,24 @@ import { totalmem } from "node:os";
 import { closeChromium } from "../tools/targets/chromium.js";
 import { chromium, native } from "../tools/targets/index.js";
 import { runProcess } from "../tools/targets/process.js";
-import { COMMANDS, FULL, run, runFixture, SANITIZED, success, TIMEOUT, withFlags } from "./support/harness.js";
+import {
+  COMMANDS,
+  FULL,
+  run,
+  runFixture,
+  SANITIZED,
+  success,
+  TIMEOUT,
+  withFlags,
+} from "./support/harness.js";
 
 afterAll(closeChromium);
 
 const KILLED = `recursion list binaries appending huge_binary huge_tuple dictionary own_mail mail binary_mail
   system_mail table ordered_table table_of_binaries tables spawning forks orphans monitors timers zlib_streams
-  gzip_bomb zstd_bomb term_bomb backtracking formatting shared_iolist shared_display persistent_terms`.split(/\s+/);
+  gzip_bomb zstd_bomb term_bomb backtracking formatting shared_iolist shared_display persistent_terms`.split(
+  /\s+/,
+);
 const REFUSED = ["impossible_binary", "bignum"];
 /** These count for seconds before they give up. */
 const SLOW = FULL ? { squaring: "system_limit", shared_message: "killed", shared_encoding: "killed" } : {};
@@ -44,15 +55,27 @@ describe.each([...COMMANDS, chromium])("on $name", (target) => {
     // No C++ stack would hold the lesser depth either.
     const depth = FULL ? 1_000_000 : 50_000;
     const line = (name, ...levels) => `${name} [${levels.map((size) => size * depth + 1)}]\n`;
-    const sizes = [line("list", 4, 4, 4), line("tuple", 4, 4, 4), line("map_value", 10, 10, 8), line("map_key", 8, 8, 6)];
-    expect(await runFixture(target, "deep_terms", [String(depth)])).toEqual(success(`${sizes.join("")}closure []\n`));
+    const sizes = [
+      line("list", 4, 4, 4),
+      line("tuple", 4, 4, 4),
+      line("map_value", 10, 10, 8),
+      line("map_key", 8, 8, 6),
+    ];
+    expect(await runFixture(target, "deep_terms", [String(depth)])).toEqual(
+      success(`${sizes.join("")}closure []\n`),
+    );
   });
 });
 
-test.concurrent.each([...COMMANDS, chromium, ...SANITIZED])("each allocation can fail on $name", async (target) => {
-  const outcome = await runFixture(withFlags(target, "+S", "1"), "failing_allocations", [FULL ? "1" : "50"]);
-  expect(outcome).toEqual(success(expect.stringMatching(/^25 jobs survived \d{3,} failures\n$/)));
-});
+test.concurrent.each([...COMMANDS, chromium, ...SANITIZED])(
+  "each allocation can fail on $name",
+  async (target) => {
+    const outcome = await runFixture(withFlags(target, "+S", "1"), "failing_allocations", [
+      FULL ? "1" : "50",
+    ]);
+    expect(outcome).toEqual(success(expect.stringMatching(/^25 jobs survived \d{3,} failures\n$/)));
+  },
+);
 
 test.concurrent.each(["--max-memory=1M", "--max-memory=lots", "--max-memory", "--max-atoms=-1"])(
   "%s is refused",
@@ -70,6 +93,8 @@ describe("the limit on memory", () => {
     expect(usual).toBeGreaterThan(0);
     expect(usual).toBeLessThanOrEqual(0.75 * Math.min(totalmem(), process.constrainedMemory() || Infinity));
     const confined = ["sh", "-c", 'ulimit -v 2097152; exec "$@"', "sh", ...native.command, ...SHOW];
-    expect(await runProcess(confined, { timeout: TIMEOUT })).toEqual(success(String(Math.min(usual, 768 << 20))));
+    expect(await runProcess(confined, { timeout: TIMEOUT })).toEqual(
+      success(String(Math.min(usual, 768 << 20))),
+    );
   });
 });

@@ -29,7 +29,8 @@ describe("installing code", () => {
 
   const memory = new WebAssembly.Memory({ initial: 0 });
   const newTable = () => new WebAssembly.Table({ element: "anyfunc", initial: 1 });
-  const install = (bytes, count, table) => new CodeInstaller(memory, table).install(new Uint8Array(bytes), count);
+  const install = (bytes, count, table) =>
+    new CodeInstaller(memory, table).install(new Uint8Array(bytes), count);
 
   test("fills new slots, which later modules can import", () => {
     const table = newTable();

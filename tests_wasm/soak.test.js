@@ -11,13 +11,17 @@ import { cycleInstances, soakInstance } from "./support/soak.js";
 afterAll(closeChromium);
 
 /** The first stretch is for warming up. */
-const SOAK = FULL ? { stretches: 11, rounds: 8, milliseconds: 60_000 } : { stretches: 3, rounds: 24, milliseconds: 0 };
+const SOAK = FULL
+  ? { stretches: 11, rounds: 8, milliseconds: 60_000 }
+  : { stretches: 3, rounds: 24, milliseconds: 0 };
 const CYCLES = FULL ? { stretches: 10, rounds: 100 } : { stretches: 2, rounds: 3 };
 const timeout = FULL ? 6 * TIMEOUT : TIMEOUT;
 const MEGABYTE = 1 << 20;
 
 async function soakCommand(target) {
-  const child = target.start(["+S", "2", beamOf("soak"), String(SOAK.rounds), String(SOAK.milliseconds)], { timeout });
+  const child = target.start(["+S", "2", beamOf("soak"), String(SOAK.rounds), String(SOAK.milliseconds)], {
+    timeout,
+  });
   const samples = [];
   for await (const line of createInterface(child.stdout)) {
     const [done, counted] = JSON.parse(line);
@@ -46,7 +50,9 @@ function inChromium(load, settings) {
     await page.exposeFunction("resident", async () => {
       await page.requestGC();
       const { processInfo } = await browser.send("SystemInfo.getProcessInfo");
-      return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(({ id }) => residentBytes(id)));
+      return Math.max(
+        ...processInfo.filter(({ type }) => type === "renderer").map(({ id }) => residentBytes(id)),
+      );
     });
     const call = `(${load})(api, resident, ${JSON.stringify(settings)})`;
     return page.evaluate(`import("/dist/js/browser/index.js").then((api) => ${call})`);
@@ -55,12 +61,17 @@ function inChromium(load, settings) {
 
 /** Compares the least of the last three samples with the most of the first three, or of as many as there are. */
 function expectFlat(name, samples, allowances) {
-  if (FULL) process.stderr.write(`${name}\n${samples.map((sample) => `${JSON.stringify(sample)}\n`).join("")}`);
+  if (FULL)
+    process.stderr.write(`${name}\n${samples.map((sample) => `${JSON.stringify(sample)}\n`).join("")}`);
   const count = FULL ? 3 : 1;
   for (const [figure, allowed] of Object.entries(allowances)) {
     const values = samples.map((sample) => sample[figure]);
     const growth = Math.min(...values.slice(-count)) - Math.max(...values.slice(0, count));
-    expect({ name, figure, growth: growth <= allowed ? "none" : values }).toEqual({ name, figure, growth: "none" });
+    expect({ name, figure, growth: growth <= allowed ? "none" : values }).toEqual({
+      name,
+      figure,
+      growth: "none",
+    });
   }
 }
 

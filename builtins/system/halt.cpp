@@ -58,7 +58,8 @@ Result halt_with_options(Process &process, Term status, Term options) {
         if (!is_handled(code))
             flushing.is_wanted ? halt_when_flushed(code, flushing.milliseconds) : halt(code);
     } else if (std::string slogan; read_slogan(status, slogan)) {
-        (void)host().print(kStandardError, slogan + "\n" + (slogan.ends_with("(killed)") ? recall_memory_kills() : ""));
+        (void)host().print(kStandardError,
+                           slogan + "\n" + (slogan.ends_with("(killed)") ? recall_memory_kills() : ""));
         if (!is_handled(1)) halt(1);
     } else {
         return badarg();

@@ -90,7 +90,8 @@ Result memory(Process &process, Term wanted) {
 
 /// {InUse, Limit}, as the limit counts bytes.
 Term memory_budget(Heap &heap) {
-    return heap.tuple(Term::small(std::int64_t(budget::in_use())), Term::small(std::int64_t(budget::limit())));
+    return heap.tuple(Term::small(std::int64_t(budget::in_use())),
+                      Term::small(std::int64_t(budget::limit())));
 }
 
 Result fail_allocation(Process &process, std::int64_t count) {

@@ -32,7 +32,8 @@ MachineCode make_code(wasm::Module &module, [[maybe_unused]] CodeInstaller *inst
         const std::uintptr_t first = installer->install(module.finish(), count);
         for (std::uintptr_t slot = first; first != 0 && slot < first + count; ++slot)
             code.entries.push_back(reinterpret_cast<CompiledCode>(slot));
-        if (first != 0) code.memory = {installer, [=](CodeInstaller *from) { from->uninstall(first, count); }};
+        if (first != 0)
+            code.memory = {installer, [=](CodeInstaller *from) { from->uninstall(first, count); }};
         return code;
     } else {
         return make_machine_code(module);

@@ -18,7 +18,9 @@ constexpr std::uint64_t kLargestRequest = SIZE_MAX / 2;
 constexpr std::int64_t kHeaderBytes = kIsWasm ? sizeof(std::size_t) : 0;
 
 Atomic<void *> reserve;
-bool is_overdrawing = false;  ///< Only in wasm.
+/// In wasm: how far beyond the limit the memory may grow for the allocation that is under way.
+std::uint64_t leeway = 0;
+constexpr std::uint64_t kAnyLeeway = UINT32_MAX;
 
 struct PlannedFailure {
     const Context *context = nullptr;
@@ -43,11 +45,10 @@ CLAUSE_INLINE void *take_on_credit(std::uint64_t bytes) {
     return bytes < std::uint64_t(budget::account.credit) ? take(bytes) : nullptr;
 }
 
-/// Null only if the host refuses.
-void *overdraw(std::size_t bytes) {
-    if (kIsWasm) is_overdrawing = true;
+void *overdraw(std::size_t bytes, std::uint64_t most = kAnyLeeway) {
+    if (kIsWasm) leeway = most;
     void *memory = take(bytes);
-    if (kIsWasm) is_overdrawing = false;
+    if (kIsWasm) leeway = 0;
     return memory;
 }
 
@@ -59,7 +60,10 @@ void *take_from_reserve(std::size_t bytes) {
 
 [[gnu::noinline]] void *try_allocate_slowly(std::uint64_t bytes) {
     if (is_failure_due() || bytes > kLargestRequest || !budget::allows(bytes)) return nullptr;
-    void *memory = budget::is_modest(bytes) ? overdraw(bytes) : take(bytes);
+    // That the free memory is in pieces is not the fault of whoever asks for a little of it.
+    void *memory = budget::is_modest(bytes)
+                       ? overdraw(bytes)
+                       : overdraw(bytes, bytes <= budget::margin() ? 2 * budget::margin() : 0);
     return memory == nullptr && bytes < kReserveBytes / 16 ? take_from_reserve(bytes) : memory;
 }
 
@@ -98,7 +102,7 @@ void refill_memory_reserve() {
     if (reserve.load() == nullptr) std::free(reserve.exchange(std::malloc(kReserveBytes)));
 }
 
-bool budget::may_extend_memory_to(std::uint64_t bytes) { return is_overdrawing || bytes <= limit(); }
+bool budget::may_extend_memory_to(std::uint64_t bytes) { return bytes <= limit() + leeway; }
 
 // Without credit every allocation takes the slow way, so the quick one need not look.
 void budget::plan_failure(const Context &context, std::uint64_t count) {

@@ -59,7 +59,7 @@ inline void refund(std::int64_t bytes) {
 
 /// More than half of the limit is in use, or there is a shortage.
 extern constinit Atomic<bool> is_watched;  // NOLINT(*-dynamic-static-initializers)
-extern constinit Atomic<bool> is_short;  // NOLINT(*-dynamic-static-initializers)
+extern constinit Atomic<bool> is_short;    // NOLINT(*-dynamic-static-initializers)
 /// Whether so much has been freed that the next shortage will not come at once.
 bool is_relieved();
 /// If too little could be freed, the next shortage comes when half of what is left has gone.

@@ -13,8 +13,8 @@ struct Holding {
     Process *process;
     /// With its binaries and tables, and with the unread mail that it has flooded others with.
     std::uint64_t bytes;
-    bool is_vital;               ///< The system cannot do without it.
-    bool is_flooded;             ///< It has a heavy load of unread mail.
+    bool is_vital;    ///< The system cannot do without it.
+    bool is_flooded;  ///< It has a heavy load of unread mail.
 
     // These start as zero, and are for working out sums.
     bool is_parent;

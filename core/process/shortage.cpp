@@ -10,6 +10,7 @@
 #include "core/process/census.hpp"
 #include "core/process/growth.hpp"
 #include "core/process/reports.hpp"
+#include "core/scheduler/accounting.hpp"
 #include "core/scheduler/crew.hpp"
 
 namespace clause {
@@ -37,7 +38,8 @@ void collect_garbage(const Census &census) {
 
 void report_kills(const Process &reporter, std::string_view format, Term subject) {
     has_killed.store(true);
-    log_error(reporter.pid(), reporter.group_leader, format, {subject, Term::small(std::int64_t(budget::limit()))});
+    log_error(reporter.pid(), reporter.group_leader, format,
+              {subject, Term::small(std::int64_t(budget::limit()))});
 }
 
 /// Mail from a sender that has ended may be lost, as when a connection is. False if there was none.
@@ -53,7 +55,8 @@ bool drop_floods(const Census &census, const Process *of_killed) {
     return count != 0;
 }
 
-/// Marks the smallest family that has three quarters of the light processes' memory. The orphans count as one.
+/// Marks the smallest family that has three quarters of the light processes' memory. The orphans count as
+/// one.
 void mark_family(const Census &census, std::uint64_t light_bytes) {
     const std::uint64_t most = light_bytes - light_bytes / 4;
     const Holding *head = nullptr;
@@ -91,7 +94,7 @@ bool kill_multitude(const Census &census, std::uint64_t light_bytes) {
     };
     kill_if([](const Holding &holding) {
         const Process &process = *holding.process;
-        return process.can_run() && (holding.is_parent || process.reductions == 0);
+        return process.can_run() && (holding.is_parent || process.reductions < kSliceReductions);
     });
     // Most of the multitude is at least half as large as the average, and a bystander may be any size.
     const auto members = std::ranges::count_if(census.holdings(), &Holding::is_in_family);
@@ -99,7 +102,8 @@ bool kill_multitude(const Census &census, std::uint64_t light_bytes) {
     kill_if([&](const Holding &holding) { return excess > 0 && holding.bytes >= least; });
     if (count == 0) return false;
     report_kills(*census.holdings().front().process,
-                 "~p processes were killed to keep within the memory limit of ~p bytes~n", Term::small(count));
+                 "~p processes were killed to keep within the memory limit of ~p bytes~n",
+                 Term::small(count));
     return true;
 }
 
@@ -132,7 +136,8 @@ bool end_offender(const Census &census, Term grower) {
 }  // namespace
 
 void report_memory_kill(const Process &process) {
-    report_kills(process, "Process ~p ran out of memory and was killed; the memory limit is ~p bytes~n", process.pid());
+    report_kills(process, "Process ~p ran out of memory and was killed; the memory limit is ~p bytes~n",
+                 process.pid());
 }
 
 std::string recall_memory_kills() {

@@ -51,7 +51,10 @@ export class Runtime {
     const [module, library] = await Promise.all([assets.module("clause.wasm"), assets.pack("boot.pack")]);
     const { exports } = await WebAssembly.instantiate(module, runtime.#imports(assets, library, args));
     runtime.#exports = exports as unknown as Exports;
-    runtime.#installer = new CodeInstaller(runtime.#exports.memory, runtime.#exports.__indirect_function_table);
+    runtime.#installer = new CodeInstaller(
+      runtime.#exports.memory,
+      runtime.#exports.__indirect_function_table,
+    );
     runtime.#exports._initialize();
     if (platform.receive) runtime.#exports.clause_open_bridge();
     if (platform.programs) runtime.#exports.clause_grant_programs();

@@ -1,4 +1,5 @@
-// Keeps the module's memory within the limit, which the library's archive, among the data, does not count for.
+// Keeps the module's memory within the limit, which the library's archive, among the data, does not count
+// for.
 #include <cstdint>
 
 #include "core/memory/budget.hpp"
