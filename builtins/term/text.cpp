@@ -103,7 +103,7 @@ Result term_to_string(Heap &heap, Term term, Term limit) {
 bool display(Term term) {
     const std::string text = print_term(term) + "\r\n";
     charge_work(text.size());
-    host().print(kStandardOutput, text);
+    if (!machine.out_of_memory) host().print(kStandardOutput, text);
     return true;
 }
 

@@ -226,6 +226,7 @@ class TrieMerger {
 Term make_hash_map(Heap &heap, std::span<const Term> pairs) {
     const std::size_t count = pairs.size() / 2;
     const ScratchArray<HashedEntry> entries(Word{count} * 2);
+    if (!entries) report_out_of_memory();
     // A trie takes under three words a key. Asking for them now is where running out of memory can be told.
     Word *room = entries ? heap.try_allocate(Word{count} * 3) : nullptr;
     if (room == nullptr) return Term::none();

@@ -28,9 +28,11 @@ class VitalProcesses {
     bool contains(const Process &process) const {
         if (process.is_system) return true;
         const bool is_early = process.pid().number() <= last_of_boot_;
-        const bool is_of_kernel = process.group_leader == leader_;
-        if (is_early == is_of_kernel) return is_early;
-        return !name_of(process.pid()).is_none();
+        if (process.group_leader == leader_) return is_early || !name_of(process.pid()).is_none();
+        // A script runs in the process that has started these.
+        const Term name = is_early ? name_of(process.pid()) : Term::none();
+        return name == "logger"_atom || name == "application_controller"_atom ||
+               name == "erl_prim_loader"_atom;
     }
 
   private:

@@ -24,6 +24,8 @@ struct alignas(kThreadSpacing) Seat {
 constinit Seat seats[kMostSchedulers];
 /// Held throughout a Pause. Nobody waits for it while holding a seat.
 Mutex pause_mutex;
+/// Relieving a shortage ends processes, and an exit hook may begin a Pause too.
+CLAUSE_THREAD_LOCAL constinit unsigned pause_depth = 0;
 
 std::span<Seat> all_seats() { return {seats, scheduler_count()}; }
 
@@ -96,6 +98,7 @@ void crew::sit_out_pause() {
 }
 
 void Pause::begin() {
+    if (pause_depth++ != 0) return;
     if (crew::this_thread.is_scheduler) seats[own_scheduler()].working.unlock();
     pause_mutex.lock();
     crew::is_pause_wanted.store(true);
@@ -103,6 +106,7 @@ void Pause::begin() {
 }
 
 void Pause::end() {
+    if (--pause_depth != 0) return;
     crew::is_pause_wanted.store(false);
     for (Seat &seat : all_seats()) {
         if (!crew::this_thread.is_scheduler || &seat != &seats[own_scheduler()]) seat.working.unlock();

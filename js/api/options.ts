@@ -33,7 +33,7 @@ export interface StartOptions {
   drivers?: Readonly<Record<string, Driver>>;
   /** What load_nif can load, by module. */
   nifs?: Readonly<Record<string, NifLibrary>>;
-  /** In bytes: the most that the runtime's memory may grow to. Processes that fill it are killed. */
+  /** In bytes: the most memory that the runtime may use. Processes that fill it are killed. */
   memoryLimit?: number;
   /** The default of {@link CallOptions.timeLimit}. */
   timeLimit?: number;
