@@ -17,7 +17,7 @@ import {
 afterAll(closeChromium);
 
 const KILLED = `recursion list binaries appending huge_binary huge_tuple dictionary own_mail mail binary_mail
-  system_mail table blocking ordered_table table_of_binaries tables spawning forks orphans monitors timers zlib_streams
+  system_mail table blocking ordered_table table_of_binaries tables spawning forks orphans monitors timers zlib_streams hash_states
   gzip_bomb zstd_bomb term_bomb backtracking formatting shared_iolist shared_display persistent_terms`.split(
   /\s+/,
 );
