@@ -3,6 +3,7 @@
 find_program(CLAUSE_ERLC erlc REQUIRED)
 find_program(CLAUSE_ESCRIPT escript REQUIRED)
 set(CLAUSE_LIBRARY_PACK "${PROJECT_BINARY_DIR}/library.pack")
+include(cmake/notices.cmake)
 
 block()
     set(ebin "${PROJECT_BINARY_DIR}/ebin")
@@ -20,6 +21,11 @@ block()
         list(APPEND own_files "${ebin}/${name}.beam")
     endforeach()
 
+    # On the web they are a file of their own, which no page fetches.
+    if(NOT CLAUSE_TARGET STREQUAL "web")
+        list(APPEND own_files "${CLAUSE_NOTICES}")
+    endif()
+
     # Natively, start-up time matters more than size.
     set(boot_modules "${PROJECT_SOURCE_DIR}/tools/boot_modules.txt")
     if(CLAUSE_TARGET STREQUAL "native")
@@ -28,7 +34,8 @@ block()
     set(packer "${PROJECT_SOURCE_DIR}/tools/pack_library.escript")
     add_custom_command(OUTPUT "${CLAUSE_LIBRARY_PACK}"
         COMMAND "${CLAUSE_ESCRIPT}" "${packer}" ${options} "${CLAUSE_LIBRARY_PACK}" ${own_files}
-        DEPENDS "${packer}" "${boot_modules}" "${CLAUSE_ESCRIPT}" ${own_files}
+        DEPENDS "${packer}" "${PROJECT_SOURCE_DIR}/tools/applications.hrl"
+            "${boot_modules}" "${CLAUSE_ESCRIPT}" ${own_files}
         COMMENT "Packing the library archive"
         VERBATIM)
 endblock()

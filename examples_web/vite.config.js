@@ -6,14 +6,24 @@ import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 const outDir = join(root, "../dist/playground");
+const NOTICES = "NOTICES.txt";
 const PAGES = ["index", "frame", "embedding", "fireflies", "auction"];
+
+/** Puts the runtime's licence notices before those of the bundled packages, which Vite has written. */
+const notices = {
+  name: "notices",
+  writeBundle() {
+    const parts = [join(root, "../dist/web"), outDir].map((folder) => readFileSync(join(folder, NOTICES)));
+    writeFileSync(join(outDir, NOTICES), parts.join("\n"));
+  },
+};
 
 /** Writes the service worker, with the list of what it keeps. */
 const offline = {
   name: "offline",
   writeBundle() {
     const files = readdirSync(outDir, { recursive: true })
-      .filter((name) => statSync(join(outDir, name)).isFile())
+      .filter((name) => statSync(join(outDir, name)).isFile() && name !== NOTICES)
       .sort();
     const hash = createHash("sha256");
     for (const name of files) hash.update(name).update(readFileSync(join(outDir, name)));
@@ -28,12 +38,13 @@ export default {
   base: "./",
   appType: "mpa",
   logLevel: "warn",
-  plugins: [offline],
+  plugins: [notices, offline],
   worker: { format: "es" },
   preview: { host: "127.0.0.1" },
   build: {
     outDir,
     emptyOutDir: true,
+    license: { fileName: NOTICES },
     // The pages' security policy allows no data: URLs for fetch.
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,

@@ -4,12 +4,18 @@
          plan/3]).
 -export_type([configuration/0, entry_point/0]).
 
--type configuration() :: [{atom(), [{atom(), term()}]}].
 -type entry_point() :: {module(), atom(), 0 | 1} | none.
+%% A template is filled in where the program runs, so the environment of a build stays out of its output.
+-type template() :: #{file := file:filename(), text := binary()}.
+-type configuration() :: [{atom(), [{atom(), term()}]} | template()].
 
--define(CONFIGURATIONS, ["config/sys.config", "sys.config"]).
+-define(CONFIGURATIONS, ["config/sys.config", "sys.config", "config/sys.config.src", "sys.config.src"]).
+-define(FLAG_FILES, ["config/vm.args", "config/vm.args.src", "rel/vm.args"]).
+%% They mean nothing without distribution.
+-define(IDLE_FLAGS, [~"-name", ~"-sname", ~"-setcookie", ~"-smp"]).
 %% Bundles for the web outlive the runtime that made them. A plan that older ones would misread gets a new number.
 -define(PLAN_FORMAT, 1).
+-define(PLAN_FORMAT_WITH_TEMPLATES, 2).
 
 %% These three return if the application is to stay up.
 
@@ -48,7 +54,8 @@ start_built() ->
 %% The file that tells a built program what to start.
 -spec plan([atom()], entry_point(), configuration()) -> {string(), binary()}.
 plan(Names, Entry, Configuration) ->
-    Plan = #{format => ?PLAN_FORMAT, applications => Names, entry_point => Entry, configuration => Configuration},
+    Format = case lists:any(fun is_map/1, Configuration) of true -> ?PLAN_FORMAT_WITH_TEMPLATES; false -> ?PLAN_FORMAT end,
+    Plan = #{format => Format, applications => Names, entry_point => Entry, configuration => Configuration},
     {"launch", term_to_binary(Plan, [deterministic])}.
 
 %% Unpacks what `clause build --target web` has made, and starts its applications. Gives the main module, or else
@@ -56,16 +63,18 @@ plan(Names, Entry, Configuration) ->
 -spec install(binary(), file:filename()) -> {ok, atom()} | {error, unicode:chardata()}.
 install(Zip, Library) ->
     maybe
-        {ok, Files} ?= zip:extract(Zip, [memory]),
+        {ok, Files} ?= clause_script:unzip(Zip),
         [Plan | _] ?= [Contents || {File, Contents} <- Files, tl(filename:split(File)) =:= ["launch"]],
-        #{format := ?PLAN_FORMAT, configuration := Configuration, applications := Names, entry_point := Entry} ?=
+        #{format := Format, configuration := Configuration, applications := Names, entry_point := Entry} ?=
             binary_to_term(Plan),
+        true ?= Format =< ?PLAN_FORMAT_WITH_TEMPLATES orelse #{},
+        {ok, Settings} ?= filled_in(Configuration),
         ok ?= filelib:ensure_path(Library),
         {ok, Paths} ?= zip:extract(Zip, [{cwd, Library}]),
         Code = [Path || Path <- Paths, filename:basename(filename:dirname(Path)) =:= "ebin"],
         code:add_pathsa(lists:uniq(lists:map(fun filename:dirname/1, Code))),
         [upgrade(list_to_atom(filename:basename(Path, ".beam"))) || Path <- Code, filename:extension(Path) =:= ".beam"],
-        apply_configuration(Configuration),
+        apply_configuration(Settings),
         ok ?= start(Names, temporary),
         {ok, case Entry of {Module, _, _} -> Module; none -> hd(Names) end}
     else
@@ -119,28 +128,55 @@ configure(Project) -> apply_configuration(configuration(Project)).
 
 -spec configuration(clause_project:project()) -> configuration().
 configuration(#{root := Root} = Project) ->
-    Files = [File || Name <- ?CONFIGURATIONS, File <- [filename:join(Root, Name)], filelib:is_regular(File)],
-    clause_mix:configuration(Project) ++
-        [Entry || File <- lists:sublist(Files, 1), Entry <- read_configuration(File, Root, [])].
+    First = fun(Names) ->
+        lists:sublist([File || Name <- Names, File <- [filename:join(Root, Name)], filelib:is_regular(File)], 1)
+    end,
+    lists:foreach(fun name_unread_flags/1, First(?FLAG_FILES)),
+    clause_mix:configuration(Project) ++ [Entry || File <- First(?CONFIGURATIONS), Entry <- read_configuration(File, Root, [])].
+
+%% The system has booted by the time that the file is found.
+-spec name_unread_flags(file:filename()) -> ok.
+name_unread_flags(File) ->
+    Lines = binary:split(clause_source:plain(clause_source:read(File)), ~"\n", [global]),
+    Flags = [Word || Line <- Lines, Words <- [binary:split(hd(binary:split(Line, ~"#")), [~" ", ~"\t"], [global, trim_all])],
+                     <<"-", _/binary>> = Word <- lists:sublist(Words, 1), not lists:member(Word, ?IDLE_FLAGS)],
+    [io:format(standard_error, "clause: going on without ~ts of ~ts; give such flags in ERL_FLAGS~n",
+               [lists:join(", ", lists:uniq(Flags)), File]) || Flags =/= []],
+    ok.
 
 %% As in OTP, a file that it names is sought beside it, and then in the directory where the system is started.
 -spec read_configuration(file:filename(), Start :: file:filename(), NamedBy :: [file:filename()]) -> configuration().
 read_configuration(File, Start, NamedBy) ->
     lists:member(File, NamedBy) andalso clause_command:fail("~ts includes itself", [File]),
-    Expand = fun({Name, Settings} = Entry) when is_atom(Name), length(Settings) >= 0 ->
-                    [clause_command:fail("~ts: ~tp of ~tw is not {Key, Value}", [File, Setting, Name])
-                     || Setting <- Settings, not is_setting(Setting)],
+    case filename:extension(File) of
+        ".src" -> [#{file => filename:basename(File), text => clause_source:plain(clause_source:read(File))}];
+        _ -> checked(entries(File, clause_source:consult(File), Start, NamedBy))
+    end.
+
+-spec entries(file:filename(), [term()], file:filename(), [file:filename()]) ->
+          {ok, configuration()} | {error, unicode:chardata()}.
+entries(File, [Entries], Start, NamedBy) when length(Entries) >= 0 ->
+    Faults = [io_lib:format("~ts: ~tp is not {Application, [{Key, Value}]}", [File, Entry])
+              || Entry <- Entries, not is_entry(Entry)] ++
+             [io_lib:format("~ts: ~tp of ~tw is not {Key, Value}", [File, Setting, Name])
+              || {Name, Settings} <- Entries, length(Settings) >= 0, Setting <- Settings, not is_setting(Setting)],
+    Expand = fun({_, _} = Entry) ->
                     [Entry];
-                ([_ | _] = Other) ->
+                (Other) ->
                     Places = [filename:join(Folder, config_file(Other)) || Folder <- [filename:dirname(File), Start]],
                     [Found | _] = lists:filter(fun filelib:is_regular/1, Places) ++ Places,
-                    read_configuration(Found, Start, [File | NamedBy]);
-                (Entry) -> clause_command:fail("~ts: ~tp is not {Application, [{Key, Value}]}", [File, Entry])
+                    read_configuration(Found, Start, [File | NamedBy])
              end,
-    case clause_source:consult(File) of
-        [Entries] when length(Entries) >= 0 -> lists:flatmap(Expand, Entries);
-        _ -> clause_command:fail("~ts must hold one list", [File])
-    end.
+    case Faults of
+        [] -> {ok, lists:flatmap(Expand, Entries)};
+        [Fault | _] -> {error, Fault}
+    end;
+entries(File, _, _, _) ->
+    {error, io_lib:format("~ts must hold one list", [File])}.
+
+-spec is_entry(term()) -> boolean().
+is_entry({Name, Settings}) when is_atom(Name), length(Settings) >= 0 -> true;
+is_entry(Name) -> Name =/= [] andalso io_lib:char_list(Name).
 
 -spec is_setting(term()) -> boolean().
 is_setting({Key, _}) -> is_atom(Key);
@@ -149,11 +185,48 @@ is_setting(_) -> false.
 -spec config_file(file:filename()) -> file:filename().
 config_file(Name) -> filename:rootname(Name, ".config") ++ ".config".
 
+-spec checked({ok, configuration()} | {error, unicode:chardata()}) -> configuration().
+checked({ok, Configuration}) -> Configuration;
+checked({error, Message}) -> clause_command:fail("~ts", [Message]).
+
+%% Without templates.
+-spec filled_in(configuration()) -> {ok, configuration()} | {error, unicode:chardata()}.
+filled_in([#{file := File, text := Template} | Rest]) ->
+    [First | Parts] = binary:split(Template, ~"${", [global]),
+    {Filled, Unset} = lists:unzip(lists:map(fun substitute/1, Parts)),
+    maybe
+        {ok, Terms} ?= clause_source:parse(File, iolist_to_binary([First | Filled])),
+        {ok, Entries} ?= entries(File, Terms, "config", []),
+        filled_in(Entries ++ Rest)
+    else
+        {error, Message} -> {error, [Message, [["; ", Name, " is not set"] || Name <- lists:uniq(lists:append(Unset))]]}
+    end;
+filled_in([Entry | Rest]) ->
+    maybe {ok, Entries} ?= filled_in(Rest), {ok, [Entry | Entries]} end;
+filled_in([]) ->
+    {ok, []}.
+
+%% What follows the "${" of ${NAME} or ${NAME:-DEFAULT}. A variable that is not set is empty.
+-spec substitute(binary()) -> {iodata(), Unset :: [string()]}.
+substitute(Part) ->
+    case binary:split(Part, ~"}") of
+        [Inside, After] ->
+            [Bytes | Default] = binary:split(Inside, ~":-"),
+            Name = binary_to_list(Bytes),
+            case proplists:get_value(Name, os:env(), "") of
+                "" -> {[Default, After], [Name || Default =:= []]};
+                Value -> {[unicode:characters_to_binary(Value), After], []}
+            end;
+        [Unclosed] ->
+            {["${", Unclosed], []}
+    end.
+
 %% What the command line says wins. The kernel is running already, so its logger has to be told.
 -spec apply_configuration(configuration()) -> ok.
 apply_configuration([]) ->
     ok;
-apply_configuration(Configuration) ->
+apply_configuration(WithTemplates) ->
+    Configuration = checked(filled_in(WithTemplates)),
     Given = [Entry || {config, Files} <- init:get_arguments(), File <- Files,
                       Entry <- read_configuration(config_file(File), ".", [])],
     Flags = [{Name, Key} || {Name, Words} <- init:get_arguments(), Key <- every_other(Words)],

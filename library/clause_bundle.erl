@@ -156,8 +156,11 @@ read(Name, Kind) ->
                 File <- filelib:wildcard(Pattern, Home), Path <- [filename:join(Home, File)], not filelib:is_dir(Path),
                 not lists:suffix(?GLEAM_RUNNER, File)],
     case filename:dirname(Home) =:= code:lib_dir() of
-        true -> #{name => Name, folder => filename:basename(Home), files => Files, kind => library};
-        false -> #{name => Name, folder => atom_to_list(Name), files => lists:map(fun stripped/1, Files), kind => Kind}
+        true ->
+            Notices = [{"priv/NOTICES.txt", clause_command:notices()} || Name =:= clause],
+            #{name => Name, folder => filename:basename(Home), files => lists:uniq(Files ++ Notices), kind => library};
+        false ->
+            #{name => Name, folder => atom_to_list(Name), files => lists:map(fun stripped/1, Files), kind => Kind}
     end.
 
 -spec home(atom()) -> file:filename().

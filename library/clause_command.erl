@@ -1,6 +1,6 @@
 %% What the command line means if its first word is no file: a command, a project, an application or a module.
 -module(clause_command).
--export([run/2, licenses/0, quietly/1, fail/2, check/3, replace_file/3]).
+-export([run/2, licenses/0, notices/0, quietly/1, fail/2, check/3, replace_file/3]).
 
 %% Returns if the program is to stay up; `unknown` if there is nothing by that name.
 -spec run(string(), [string()]) -> ok | unknown.
@@ -33,17 +33,21 @@ run(Name, Arguments) ->
         false -> clause_application:run_named(Name, Arguments)
     end.
 
-%% A built program gets here by ERL_FLAGS. The npm package has the notices beside its files rather than in them.
+%% A built program gets here by ERL_FLAGS.
 -spec licenses() -> no_return().
 licenses() ->
-    Packed = filename:join(code:root_dir(), "NOTICES.txt"),
-    File = case filelib:is_regular(Packed) of
-               true -> Packed;
-               false -> filename:join([os:getenv("CLAUSE_RUNTIMES", "."), "..", "web", "NOTICES.txt"])
-           end,
     ok = io:setopts([{encoding, latin1}]),
-    ok = file:write(standard_io, check("read", File, file:read_file(File))),
+    ok = file:write(standard_io, notices()),
     halt(0).
+
+%% The npm package has them beside its packs rather than in them.
+-spec notices() -> binary().
+notices() ->
+    Packed = filename:join(code:lib_dir(), "clause/priv/NOTICES.txt"),
+    clause_source:read(case filelib:is_regular(Packed) of
+                           true -> Packed;
+                           false -> filename:join(os:getenv("CLAUSE_RUNTIMES", "."), "../web/NOTICES.txt")
+                       end).
 
 %% The generators of parsers refuse an option that they do not know.
 -spec for_erlc([string()]) -> [string()].

@@ -9,9 +9,10 @@
 -type job() :: #{source := file:filename(), forms := [tuple()], features := [atom()], files := [file:filename()],
                  transforms := [module()], behaviours := [module()]}.
 
-%% Each release of OTP brings new warnings, which must not keep older code from running. The others would change the
-%% shape of the compiler's answer.
--define(UNWANTED_OPTIONS, [warnings_as_errors, return, return_errors, return_warnings]).
+%% They would change the shape of the compiler's answer.
+-define(UNWANTED_OPTIONS, [return, return_errors, return_warnings]).
+-define(WARNINGS_NOTE, "clause: ~ts has warnings; going on despite warnings_as_errors, "
+                       "which only ERL_COMPILER_OPTIONS can enforce~n").
 
 -spec compile(application(), Root :: file:filename(), clause_project:profile()) -> ok.
 compile(#{directory := Directory, home := Home, is_own := IsOwn, settings := Settings} = Application, Root, Profile) ->
@@ -20,7 +21,9 @@ compile(#{directory := Directory, home := Home, is_own := IsOwn, settings := Set
     Files = [File || Folder <- Folders, File <- filelib:wildcard(Folder ++ "/**/*.{erl,yrl,xrl,hrl}", Directory),
                      is_source(File)],
     {Headers, Code} = lists:partition(fun(File) -> filename:extension(File) =:= ".hrl" end, Files),
-    Stated = clause_settings:compiler_options(Settings, IsTested),
+    %% Only the project's own warnings are shown.
+    Stated = [Option || Option <- clause_settings:compiler_options(Settings, IsTested),
+                        IsOwn orelse Option =/= warnings_as_errors],
     Includes = [Folder || {i, Folder} <- Stated] ++ ["include" | Folders] ++
                lists:map(fun filename:dirname/1, Headers) ++ ["."],
     Options = lists:uniq([debug_info, report_errors] ++ [report_warnings || IsOwn] ++
@@ -75,13 +78,20 @@ erlang_source(File, Home) ->
 generate(Generator, OutputOption, Grammar, Home) ->
     Copy = filename:join([Home, "generated", filename:basename(Grammar)]),
     Output = filename:rootname(Copy) ++ ".erl",
-    Text = clause_source:read(Grammar),
+    Saved = clause_source:read(Grammar),
+    Text = clause_source:plain(Saved),
     case file:read_file(Copy) =:= {ok, Text} andalso filelib:is_regular(Output) of
         true ->
             Output;
         false ->
             clause_command:check("write", Copy, filelib:ensure_dir(Copy)),
-            Generator:file(Grammar, [{OutputOption, Output}, {deterministic, true}]) =:= error andalso stop_for_errors(),
+            Input = case Text of
+                        Saved -> Grammar;
+                        _ -> Plain = filename:join([Home, "generated", "plain_" ++ filename:basename(Grammar)]),
+                             clause_home:write(Plain, Text),
+                             Plain
+                    end,
+            Generator:file(Input, [{OutputOption, Output}, {deterministic, true}]) =:= error andalso stop_for_errors(),
             clause_home:write(Copy, Text),
             Output
     end.
@@ -96,7 +106,8 @@ read_manifest(Home, Options) ->
 
 -spec manifest_key([compile:option()]) -> binary().
 manifest_key(Options) ->
-    erlang:md5(term_to_binary({module_info(md5), erlang:system_info(version), Options}, [deterministic])).
+    erlang:md5(term_to_binary({module_info(md5), erlang:system_info(version), Options, os:getenv("ERL_COMPILER_OPTIONS")},
+                              [deterministic])).
 
 %% A round compiles what waits for nothing. It can make more stale, by changing a parse transform.
 -spec update([file:filename()], manifest(), #{file:filename() => job()}, [compile:option()], file:filename()) ->
@@ -136,7 +147,7 @@ scan(Source, Options) ->
     Text = clause_source:read(Source),
     {Located, Features} = clause_source:forms(Source, Text, Options -- [deterministic]),
     %% Those forms tell where the headers are, and these must not.
-    {Forms, _} = case lists:member(deterministic, Options) of
+    {Forms, _} = case lists:member(deterministic, Options) andalso not lists:keymember(error, 1, Located) of
                      true -> clause_source:forms(Source, Text, Options);
                      false -> {Located, Features}
                  end,
@@ -159,9 +170,15 @@ run(#{source := Source, forms := Forms, features := Features, files := Files, tr
     Beams = [Beam || Transform <- Transforms, Beam <- [code:which(Transform)], is_list(Beam)],
     Inputs = [{filename:absname(File), digest(File)} || File <- lists:usort(Files ++ Beams)],
     Module = module_of(Source),
-    case compile:forms(Forms, [{source, Source}, {features, Features} | Options]) of
-        {ok, Module, Beam} -> clause_home:write(beam_file(Home, Module), Beam), {Source, {Module, [{beam_file(Home, Module), erlang:md5(Beam)} | Inputs]}};
-        {ok, Other, _} -> io:format("~ts: the module ~tw must be in a file of that name~n", [Source, Other]), error;
+    %% Each release of OTP brings new warnings, which must not keep older code from running.
+    IsStrict = lists:member(warnings_as_errors, Options),
+    Lenient = [Option || Option <- Options, Option =/= warnings_as_errors],
+    case compile:forms(Forms, [return_warnings, {source, Source}, {features, Features} | Lenient]) of
+        {ok, Module, Beam, Warnings} ->
+            IsStrict andalso Warnings =/= [] andalso io:format(?WARNINGS_NOTE, [Source]),
+            clause_home:write(beam_file(Home, Module), Beam),
+            {Source, {Module, [{beam_file(Home, Module), erlang:md5(Beam)} | Inputs]}};
+        {ok, Other, _, _} -> io:format("~ts: the module ~tw must be in a file of that name~n", [Source, Other]), error;
         error -> error
     end.
 

@@ -112,7 +112,7 @@ erlang_mk_variables(Directory) ->
     Pattern = "^(?|(\\w+) *[:?+]?=((?:\\\\\\R|[^#\\r\\n])*)|define (\\w+)\\s((?s).*?)^endef)",
     [{binary_to_list(Name), unicode:characters_to_list(Value)}
      || {ok, Text} <- [file:read_file(File)], binary:match(Text, <<"erlang.mk">>) =/= nomatch,
-        {match, Matches} <- [re:run(Text, Pattern, [global, multiline, {capture, all_but_first, binary}])],
+        {match, Matches} <- [re:run(clause_source:plain(Text), Pattern, [global, multiline, {capture, all_but_first, binary}])],
         [Name, Value] <- Matches].
 
 %% Without those that need expanding, which may hold spaces, as in $(shell git describe).

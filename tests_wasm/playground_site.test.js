@@ -1,5 +1,6 @@
 // What of the playground's site needs pages of its own: storage, phones, the embed, the examples and Firefox.
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { closeChromium, startServer, withPage } from "../tools/targets/chromium.js";
 import { inProject } from "../tools/targets/paths.js";
 import { buildPlayground, fragmentOf, Playground, SITE } from "../tools/targets/playground.js";
@@ -25,6 +26,12 @@ async function withOwnPage(options, use) {
     await own.page.close();
   }
 }
+
+test("the site has the licence notices of the runtime and of its packages, which it does not keep offline", () => {
+  const read = (name) => readFileSync(inProject("dist/playground", name), "utf8");
+  expect(read("NOTICES.txt")).toMatch(/Ericsson AB.*@codemirror\/view.*Marijn Haverbeke.*@xterm\/xterm/s);
+  expect(read("service_worker.js")).not.toContain("NOTICES");
+});
 
 test("work is kept across reloads, in the format of version 1; the theme too", async () => {
   await withOwnPage({ colorScheme: "dark" }, async (own, page) => {

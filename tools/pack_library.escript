@@ -5,8 +5,8 @@
 -module(pack_library).
 -export([main/1]).
 
--define(APPLICATIONS, [erts, kernel, stdlib, compiler, syntax_tools, parsetools, eunit, mnesia, crypto, asn1,
-                       public_key, ssl, inets, xmerl, sasl, runtime_tools]).
+-include("applications.hrl").
+
 -define(BOOT_FILES, ["start.boot", "start_clean.boot", "no_dot_erlang.boot"]).
 %% Large, and among the first that OTP loads, although booting does not call them.
 -define(DEFERRED_MODULES, [erl_eval, erl_lint, erl_parse]).
@@ -18,15 +18,19 @@ main([[First | _] = Output | OwnFiles]) when First =/= $- ->
     pack(Output, OwnFiles, []);
 main(_) ->
     io:put_chars(standard_error, "Usage: pack_library.escript [--uncompressed MODULE_LIST] OUTPUT [FILE...]\n"
-                                 "Each FILE goes into lib/clause/ebin; one is clause_archive.beam.\n"),
+                                 "Each FILE but NOTICES.txt goes into lib/clause/ebin; one is clause_archive.beam.\n"),
     halt(2).
 
 -spec pack(file:filename(), [file:filename()], [string()]) -> ok.
 pack(Output, OwnFiles, Uncompressed) ->
-    Sources = otp_sources() ++ [{"lib/clause/ebin/" ++ filename:basename(File), File} || File <- OwnFiles],
+    Sources = otp_sources() ++ [{own_path(filename:basename(File)), File} || File <- OwnFiles],
     code:add_pathsa([filename:dirname(File) || File <- OwnFiles, filename:basename(File) =:= "clause_archive.beam"]),
     Files = [{Path, contents(Path, File)} || {Path, File} <- Sources],
     ok = file:write_file(Output, clause_archive:pack(Files, Uncompressed)).
+
+-spec own_path(string()) -> string().
+own_path("NOTICES.txt" = Name) -> "lib/clause/priv/" ++ Name;
+own_path(Name) -> "lib/clause/ebin/" ++ Name.
 
 -spec beam_names(file:filename()) -> [string()].
 beam_names(ModuleList) ->
