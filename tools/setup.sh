@@ -3,5 +3,5 @@
 set -euo pipefail
 source "$(dirname "$0")/lib/environment.sh"
 
-require compilers otp binaryen linters wasi_sdk chromium node_modules
+require compilers otp binaryen libdeflate linters wasi_sdk chromium node_modules
 announce "The tools are in $CLAUSE_CACHE"

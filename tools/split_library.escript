@@ -53,7 +53,6 @@
 -define(BLOCK_BYTES, 200_000).
 -define(FILLING_BLOCK_BYTES, 60_000).
 -define(LARGE_BLOCK_BYTES, 1_500_000).
--define(RAW_DEFLATE_WINDOW, -15).
 
 -define(TAG_U, 0).
 -define(TAG_I, 1).
@@ -106,7 +105,7 @@ main([Archive, BootFunctions | Outputs]) ->
     end,
     ByPack = groups_by_key(lists:flatmap(Place, read_archive(Archive))),
     {Entries, [Boot | Others]} = lists:unzip([pack(Name, maps:get(Name, ByPack)) || Name <- Names]),
-    Packs = [[number(iolist_size(Entries)), text(deflate([Entries])), Boot] | Others],
+    Packs = [[number(iolist_size(Entries)), text(deflate(Entries)), Boot] | Others],
     _ = [ok = file:write_file(Output, Pack) || Output <- Outputs && Pack <- Packs],
     ok.
 
@@ -135,14 +134,23 @@ read_archive(File) ->
 inflate(Data, Size) when byte_size(Data) =:= Size -> Data;
 inflate(Data, _Size) -> zlib:unzip(Data).
 
-%% Each part gets codes of its own, if it is large enough to pay for them.
--spec deflate([iodata()]) -> binary().
-deflate(Parts) ->
-    Stream = zlib:open(),
-    ok = zlib:deflateInit(Stream, best_compression, deflated, ?RAW_DEFLATE_WINDOW, 9, default),
-    Deflated = [zlib:deflate(Stream, Part, case iolist_size(Part) > 500 of true -> sync; false -> none end)
-                || Part <- Parts],
-    iolist_to_binary([Deflated, zlib:deflate(Stream, [], finish)]).
+%% libdeflate's best is a twentieth smaller than zlib's.
+-spec deflate(iodata()) -> binary().
+deflate(Data) ->
+    Input = "deflating." ++ os:getpid(),
+    ok = file:write_file(Input, Data),
+    Program = filename:join(os:getenv("CLAUSE_CACHE"), "libdeflate/bin/libdeflate-gzip"),
+    Gzip = output_of(open_port({spawn_executable, Program}, [{args, ["-12", "-c", Input]}, binary, exit_status]), <<>>),
+    ok = file:delete(Input),
+    <<16#1F, 16#8B, 8, 0, _:6/binary, Deflated:(byte_size(Gzip) - 18)/binary, _CrcAndSize:8/binary>> = Gzip,
+    Deflated.
+
+-spec output_of(port(), binary()) -> binary().
+output_of(Port, Output) ->
+    receive
+        {Port, {data, More}} -> output_of(Port, <<Output/binary, More/binary>>);
+        {Port, {exit_status, Status}} -> 0 = Status, Output
+    end.
 
 %%% Packs and blocks
 

@@ -10,6 +10,7 @@ case $1 in
     otp) folder=otp packages=(erlang=29.0.1) ;;
     linters) folder=linters packages=(clang-tools=22.1.0 clang-22=22.1.0) ;;
     zip) folder=zip packages=(zip=3.0 unzip=6.0) ;;
+    libdeflate) folder=libdeflate packages=(libdeflate=1.26) ;;
     make) folder=make packages=(make=4 perl=5) ;;
     languages) folder=languages packages=(erlang=29.0.1 elixir=1.19.5 gleam=1.14.0) ;;
     *) fail "no conda packages are listed for $1" ;;

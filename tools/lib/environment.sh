@@ -44,7 +44,7 @@ require() {
     local tool
     for tool; do
         case $tool in
-            compilers | binaryen | otp | linters | make | zip | languages) "$CLAUSE_ROOT/tools/install/conda_prefix.sh" "$tool" ;;
+            compilers | binaryen | otp | libdeflate | linters | make | zip | languages) "$CLAUSE_ROOT/tools/install/conda_prefix.sh" "$tool" ;;
             *) "$CLAUSE_ROOT/tools/install/$tool.sh" ;;
         esac >&2 </dev/null || exit
     done

@@ -4,7 +4,7 @@ require_tools_of() {
     case $1 in
         native | native-debug | native-asan | native-fuzz | native-tsan) require compilers otp ;;
         wasi) require compilers otp wasi_sdk ;;
-        web) require compilers otp binaryen wasi_sdk ;;
+        web) require compilers otp binaryen libdeflate wasi_sdk ;;
         *) fail "unknown preset '$1': choose native, wasi, web, native-debug, native-asan, native-fuzz or native-tsan" ;;
     esac
 }
