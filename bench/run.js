@@ -27,11 +27,21 @@ const USAGE = `Usage: ./dev bench [--target NAME,...] [--tier TIER] [--no-build]
   --tier      interpreter, adaptive or compiled
   --no-build  measure what is in dist/ now
   PROGRAM     as in b_fib, a_lisp or f_zlib; programs, applications, ecosystem or features for all of that kind;
-              hello for the start-up times; playground for the time from an edit to its output (default: all)`;
+              hello for the start-up times; playground for the time from an edit to its output;
+              downloads for what a page fetches, and its memory (default: all)`;
 
 const HELLO = "hello";
 const PLAYGROUND = "playground";
-const EVERYTHING = [...CHECKSUMS.keys(), ...APPLICATIONS, ...ECOSYSTEM, ...FEATURES, HELLO, PLAYGROUND];
+const DOWNLOADS = "downloads";
+const EVERYTHING = [
+  ...CHECKSUMS.keys(),
+  ...APPLICATIONS,
+  ...ECOSYSTEM,
+  ...FEATURES,
+  HELLO,
+  PLAYGROUND,
+  DOWNLOADS,
+];
 const HELLO_DIRECTORY = inProject("build/bench/hello");
 const HELLO_RUNS = 5;
 const TIMEOUT = 600_000;
@@ -164,7 +174,8 @@ const flags = values.tier ? [`--tier=${values.tier}`] : [];
 
 if (!values["no-build"]) {
   const presets = [...new Set(targets.flatMap(({ preset }) => preset))];
-  if (chosen.includes(PLAYGROUND) && !presets.includes("web")) presets.push("web");
+  if ((chosen.includes(PLAYGROUND) || chosen.includes(DOWNLOADS)) && !presets.includes("web"))
+    presets.push("web");
   if (spawnSync(inProject("dev"), ["build", ...presets], { stdio: "inherit" }).status !== 0) process.exit(1);
 }
 compileBenchmarks();
@@ -178,6 +189,8 @@ try {
   if (features.length > 0) await printFeatures(erl, general, flags, features);
   if (chosen.includes(HELLO)) await printHello(targets, flags);
   if (chosen.includes(PLAYGROUND)) await printPlayground(erl);
+  // It imports the package, which has only now been built.
+  if (chosen.includes(DOWNLOADS)) await (await import("./downloads.js")).printDownloads();
 } finally {
   await closeChromium();
 }

@@ -41,3 +41,15 @@ clause_publish(clause web/clause.wasm)
 
 include(cmake/side_modules.cmake)
 include(cmake/math_module.cmake)
+
+block()
+    set(warmer "${PROJECT_SOURCE_DIR}/tools/make_warm_memory.js")
+    set(inputs "${PROJECT_BINARY_DIR}/web/boot.pack" "${PROJECT_SOURCE_DIR}/tools/boot_functions.txt")
+    set(memory "${PROJECT_BINARY_DIR}/warm.memory")
+    add_custom_command(OUTPUT "${memory}"
+        COMMAND "${CLAUSE_NODE}" "${warmer}" $<TARGET_FILE:clause> ${inputs} "${memory}"
+        DEPENDS "${warmer}" clause ${inputs}
+        COMMENT "Warming up a memory for the command"
+        VERBATIM)
+    clause_publish("${memory}" runtime/warm.memory)
+endblock()

@@ -38,5 +38,5 @@ test("the npm package has its command line and the runtime's files, and nothing 
   const paths = Object.values(JSON.parse(listing))[0].files.map(({ path }) => path);
   const { bin } = JSON.parse(readFileSync(inProject("package.json")));
   expect(paths).toEqual(expect.arrayContaining([bin.clause, "dist/web/clause.wasm", "dist/web/boot.pack"]));
-  expect(paths.filter((path) => !/\.(js|ts|json|wasm|pack|md|txt)$/.test(path))).toEqual([]);
+  expect(paths.filter((path) => !/\.(c?js|ts|json|wasm|pack|memory|md|txt)$/.test(path))).toEqual([]);
 });

@@ -10,12 +10,13 @@ afterAll(closeChromium);
 
 const AT_START = ["clause.wasm", "boot.pack"];
 
-function runFetching(args, options) {
+async function runFetching(args, options) {
   const files = {
     "fetching.beam": readBeam("fetching"),
     "hello.erl": readFileSync(inProject("examples/hello.erl")),
   };
-  return runInPage(args, { files, ...options });
+  const { status, stdout, stderr, fetched } = await runInPage(args, { files, ...options });
+  return { status, stdout, stderr, fetched };
 }
 
 /** A `load` that gives what `fault` does the first time that `faulty` is asked for. */
@@ -119,9 +120,16 @@ test("outlines have the functions, digests and lines of their modules", async ()
   expect(actual).toEqual(expected);
 });
 
+test("a small program leaves the linear memory under 16 MB", async () => {
+  const files = { "fetching.beam": readBeam("fetching") };
+  const { status, memoryBytes } = await runInPage(["fetching.beam", "server"], { files });
+  expect(status).toBe(0);
+  expect(memoryBytes).toBeLessThan(16_000_000);
+});
+
 // If this fails, tools/boot_functions.txt may be out of date.
 test.each([
-  ["a gen_server", ["fetching.beam", "server"], 660_000],
+  ["a gen_server", ["fetching.beam", "server"], 640_000],
   ["compiling a program", ["hello.erl"], 1_400_000],
 ])("the download for %s stays small", async (_, args, limit) => {
   const { status, fetched } = await runFetching(args);

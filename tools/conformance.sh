@@ -14,8 +14,8 @@ filter=${1:-emulator|compiler|stdlib|kernel|crypto|public_key|asn1}
 
 case $target in
     native) runtime=("$PWD/dist/clause") ;;
-    node) runtime=(node "$PWD/dist/js/node/cli.js") ;;
-    node-compiled) runtime=(node "$PWD/dist/js/node/cli.js" --tier=compiled) ;;
+    node) runtime=(node "$PWD/dist/js/node/cli.cjs") ;;
+    node-compiled) runtime=(node "$PWD/dist/js/node/cli.cjs" --tier=compiled) ;;
     wasi) runtime=(node --no-warnings --no-turbo-fast-api-calls "$PWD/tools/targets/wasi_main.js") ;;
     *) fail "unknown target '$target': choose native, node, node-compiled or wasi" ;;
 esac

@@ -7,6 +7,7 @@
 #include "core/code/code_scan.hpp"
 #include "core/code/compact_integer.hpp"
 #include "core/code/module_table.hpp"
+#include "core/code/prepared_ahead.hpp"
 #include "core/external/external.hpp"
 #include "core/interpreter/machine.hpp"
 #include "core/memory/heap.hpp"
@@ -341,6 +342,8 @@ PreparedModule prepare_module(std::span<const std::uint8_t> beam) {
         return {nullptr, as_text(beam).starts_with("FOR1") ? "it is cut short, or its chunks are damaged"
                                                            : "it is not a .beam file"};
     }
+    if (std::unique_ptr<Module> ready = kIsWasm ? take_prepared(*file) : nullptr)
+        return {std::move(ready), {}};
     auto module = std::make_unique<Module>();
     std::string error = Loader(*file, *module).load();
     if (!error.empty()) module.reset();

@@ -10,10 +10,13 @@ const ABORTED = 134;
 // `clause build` reads them.
 process.env["CLAUSE_RUNTIMES"] ??= `${import.meta.dirname}/../../runtime`;
 
-try {
-  const runtime = await Runtime.start(ownAssets, nodePlatform(), process.argv.slice(2));
-  process.exit(await runtime.exited);
-} catch (error) {
-  console.error("clause:", error);
-  process.exit(ABORTED);
-}
+// No top-level await, as tools/bundle_command.js makes CommonJS of this.
+Runtime.start(ownAssets, nodePlatform(), process.argv.slice(2))
+  .then((runtime) => runtime.exited)
+  .then(
+    (status) => process.exit(status),
+    (error: unknown) => {
+      console.error("clause:", error);
+      process.exit(ABORTED);
+    },
+  );

@@ -44,4 +44,6 @@ export interface Assets {
   module(name: ModuleName): Promise<WebAssembly.Module>;
   /** The bytes of the file as they are; the runtime does not change them. */
   pack(name: PackName): Promise<Uint8Array>;
+  /** Puts a warm memory into a new instance's, from the top of its stack on: see wasm_glue/web/warm_start.hpp. */
+  warmUp?(memory: Uint8Array): void;
 }

@@ -20,6 +20,7 @@ export type { Assets };
 interface Exports extends BridgeExports, ProgramExports {
   memory: WebAssembly.Memory;
   __indirect_function_table: WebAssembly.Table;
+  __stack_pointer: WebAssembly.Global;
   _initialize(): void;
   clause_boot(): void;
   clause_step(milliseconds: number): number;
@@ -55,7 +56,9 @@ export class Runtime {
       runtime.#exports.memory,
       runtime.#exports.__indirect_function_table,
     );
-    runtime.#exports._initialize();
+    const { memory, __stack_pointer: stackTop } = runtime.#exports;
+    if (assets.warmUp) assets.warmUp(new Uint8Array(memory.buffer, stackTop.value as number));
+    else runtime.#exports._initialize();
     if (platform.receive) runtime.#exports.clause_open_bridge();
     if (platform.programs) runtime.#exports.clause_grant_programs();
     runtime.#notify(() => runtime.#exports.clause_boot());
@@ -75,6 +78,11 @@ export class Runtime {
   /** How often the scheduler has been run. It stands still while the system is idle. */
   get steps(): number {
     return this.#steps;
+  }
+
+  /** The size of the linear memory, which never shrinks. */
+  get memoryBytes(): number {
+    return this.#exports.memory.buffer.byteLength;
   }
 
   /** Ends the system without running any more Erlang code. */

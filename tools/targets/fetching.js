@@ -18,7 +18,7 @@ export async function runFetching(args, { files, load = readAsset, printed = () 
     stderr: (text) => (outcome.stderr += text),
   });
   const runtime = await Runtime.start(assets, { ...platform, defer: setImmediate }, args);
-  return { status: await runtime.exited, ...outcome };
+  return { status: await runtime.exited, ...outcome, memoryBytes: runtime.memoryBytes };
 }
 
 const sizes = new Map();

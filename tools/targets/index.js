@@ -20,7 +20,7 @@ export function commandTarget(name, preset, command) {
 
 export const native = commandTarget("native", "native", [inProject("dist/clause")]);
 
-export const node = commandTarget("node", "web", [nodeProgram, inProject("dist/js/node/cli.js")]);
+export const node = commandTarget("node", "web", [nodeProgram, inProject("dist/js/node/cli.cjs")]);
 
 /** A WASI program under node:wasi. It sees the whole file system, or none if it `isConfined`. */
 export function underNodeWasi(name, program, { isConfined = false } = {}) {

@@ -1,4 +1,6 @@
 // What js/runtime calls. It never does so while the module is calling it.
+#include <unistd.h>
+
 #include <limits>
 
 #include "builtins/builtins.hpp"
@@ -9,6 +11,7 @@
 #include "wasm_glue/web/answers.hpp"
 #include "wasm_glue/web/assets/extensions.hpp"
 #include "wasm_glue/web/assets/packs.hpp"
+#include "wasm_glue/web/warm_start.hpp"
 
 namespace clause {
 namespace {
@@ -35,14 +38,31 @@ std::vector<std::string> take_arguments() {
     return arguments;
 }
 
+/// The first call also registers the builtins. In a warm memory that has been done.
+std::optional<Archive> &library() {
+    static auto *const opened = [] {
+        register_all_builtins();
+        expect_extensions();
+        return new std::optional(open_packs(js::take_offered(js::library())));
+    }();
+    return *opened;
+}
+
 }  // namespace
 
+/// Gives the end of the memory in use.
+[[clang::export_name("clause_warm_up")]] void *warm_up_from_javascript(js::Offer functions) {
+    const std::string list = js::take_offered(functions);
+    const std::optional<Archive> &archive = library();
+    if (!archive) panic("boot.pack is damaged");
+    set_tier(Tier::adaptive, &installer);
+    prepare_ahead(*archive, list);
+    return sbrk(0);
+}
+
 [[clang::export_name("clause_boot")]] void boot_from_javascript() {
-    register_all_builtins();
-    expect_extensions();
-    const BootSettings settings{.arguments = take_arguments(),
-                                .library = open_packs(js::take_offered(js::library())),
-                                .installer = &installer};
+    const BootSettings settings{
+        .arguments = take_arguments(), .library = std::move(library()), .installer = &installer};
     if (const std::optional<int> status = boot(settings)) js::halted(*status);
 }
 
