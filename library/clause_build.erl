@@ -13,6 +13,7 @@
 -define(AT_RUN_TIME, ["clause_application", "clause_break", "clause_command", "clause_io", "clause_names",
                       "clause_script", "clause_socket", "clause_source"]).
 -define(NATIVE_MARK, "clause:library:1").
+-define(BUILT_MARK, "clause:built:").
 -define(EXECUTABLE, "/proc/self/exe").
 
 -spec command() -> argparse:command().
@@ -136,7 +137,8 @@ runtimes() ->
 native_program(Archive) ->
     lists:prefix("wasm", erlang:system_info(system_architecture)) andalso
         clause_command:fail("only the native command can build for the target native", []),
-    [clause_source:read(?EXECUTABLE), Archive, <<(byte_size(Archive)):64/little, ?NATIVE_MARK>>].
+    Runtime = binary:replace(clause_source:read(?EXECUTABLE), <<?BUILT_MARK, "n">>, <<?BUILT_MARK, "y">>),
+    [Runtime, Archive, <<(byte_size(Archive)):64/little, ?NATIVE_MARK>>].
 
 %% The npm package has OTP's applications already. Fixed times keep the bytes the same.
 -spec web_bundle([bundled()]) -> binary().

@@ -66,7 +66,11 @@ describe.each(COMMANDS)("on $name", (target) => {
     expect(outcome).toEqual(success(expect.stringContaining("invalid external representation of a term")));
   });
 
-  test.concurrent.each([[["-eval"], /-eval needs a value/]])("the flags %j", async (flags, cause) => {
+  test.concurrent.each([
+    [["+X", "script.beam"], /unknown flag \+X/],
+    [["+hms", "lots"], /bad value for \+hms: lots/],
+    [["-eval"], /-eval needs a value/],
+  ])("the flags %j", async (flags, cause) => {
     expectRefusal(await run(target, flags), cause);
   });
 });
@@ -108,6 +112,8 @@ test.concurrent.each([
       /the library archive is damaged at lib\/script\/ebin\/script.beam/,
     ],
   ];
+  // The engine refuses a wasm module that is cut short.
+  if (target === "native") cases.push([program.subarray(0, -1000), /the library archive is damaged/]);
   await inDirectory({}, async (cwd) => {
     for (const [bytes, cause] of cases) {
       writeFileSync(join(cwd, "program"), bytes, { mode: 0o755 });
@@ -137,7 +143,10 @@ describe("through the JavaScript API", () => {
     });
   });
 
-  test.each([[["--fast"], /unknown option --fast/]])("the flags %j", async (flags, cause) => {
+  test.each([
+    [["--fast"], /unknown option --fast/],
+    [["+X", "1"], /unknown flag \+X/],
+  ])("the flags %j", async (flags, cause) => {
     expect((await failureOf(Clause.start({ flags, stderr() {} }))).message).toMatch(cause);
   });
 

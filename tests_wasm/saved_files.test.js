@@ -16,6 +16,21 @@ describe.each(COMMANDS)("on $name", (target) => {
     const options = { input: fromWindows(SOURCE), files: { "p.hrl": fromWindows(HEADER) } };
     expect(await run(target, ["-"], options)).toEqual(success("[233]"));
   });
+
+  test.concurrent("a file of flags, and of settings", async () => {
+    const files = {
+      "vm.args": fromWindows("-noshell\n-eval halt(3).\n"),
+      "sys.config": fromWindows("[].\n"),
+    };
+    expect(await run(target, ["-args_file", "vm.args"], { files })).toEqual({
+      status: 3,
+      stdout: "",
+      stderr: "",
+    });
+    expect(await run(target, ["-config", "sys", "-noshell"], { files })).toEqual(
+      failure(/sys.config .*byte order mark/),
+    );
+  });
 });
 
 test.concurrent.each([

@@ -10,6 +10,7 @@ namespace clause {
 namespace {
 
 constexpr std::string_view kSpace = " \t\r\n\v\f";
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 /// Stops files that name each other.
 constexpr unsigned kMostArgumentFiles = 100;
 constexpr std::uint64_t kLeastMemory = 32 << 20;
@@ -42,6 +43,15 @@ bool read_thread_count(std::string_view value, unsigned &count) {
     const std::from_chars_result read = std::from_chars(std::to_address(digits.begin()), end, asked);
     if (asked != 0) count = asked;
     return read.ec == std::errc() && read.ptr == end && asked <= kMost;
+}
+
+bool is_number(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == text.npos;
+}
+
+/// Whether erl has a flag that starts as `name` does.
+bool is_emulator_flag(std::string_view name) {
+    return !name.empty() && std::string_view("aABcCdDefhiIJKlLMnpPQrRsStTvVWz").contains(name[0]);
 }
 
 /// Whether an emulator flag is followed by its value, as in "+S 1", and not "+S1" or "+Bd".
@@ -79,7 +89,6 @@ Words split_words(std::string_view text) {
 }
 
 Words emulator_words_of_script(std::string_view start) {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     constexpr std::string_view kMark = "%%!";
     if (start.starts_with(kByteOrderMark)) start.remove_prefix(kByteOrderMark.size());
     if (!take_until(start, '\n').starts_with("#!")) return {};
@@ -107,6 +116,7 @@ void CommandLine::add(Words words) {
         } else if (word.starts_with('-')) {
             read_flag(std::move(word));
         } else {
+            if (!flags_.empty() && flags_.back() == "-config") check_configuration(word);
             flags_.push_back(std::move(word));
         }
     }
@@ -199,6 +209,7 @@ void CommandLine::read_option(std::string_view option) {
 // The flags that are not acted on tune parts of BEAM that Clause does not have.
 void CommandLine::read_emulator_flag(std::string_view flag) {
     const std::string_view name = flag.substr(1);
+    if (!is_emulator_flag(name)) return fail("unknown flag " + std::string(flag));
     const bool is_separate = has_separate_value(name);
     const std::string value = is_separate ? take_value_of(flag) : std::string(name.substr(1));
     const auto refuse_unless = [&](bool is_valid) {
@@ -216,6 +227,10 @@ void CommandLine::read_emulator_flag(std::string_view flag) {
                                             : Interrupt::ends_program;
     } else if (name.starts_with('t')) {
         read_limit("+t", value, kLeastAtoms, max_atoms);
+    } else if (is_one_of(name, {"a", "R", "T", "hms", "hmbs", "hmax", "hpds", "zdbbl"})) {
+        refuse_unless(is_number(value));
+    } else if (name == "P" || name == "Q") {
+        refuse_unless(value == "legacy" || is_number(value));
     } else if (name == "pc") {
         refuse_unless(is_one_of(value, {"latin1", "unicode"}));
         emulator.prints_unicode = value == "unicode";
@@ -262,11 +277,22 @@ bool CommandLine::read_scheduler_counts(std::string_view value) {
            (schedulers <= 0 || schedulers_online <= schedulers);
 }
 
+/// The kernel would call the mark an illegal character.
+void CommandLine::check_configuration(const std::string &name) {
+    const std::string path = name.ends_with(".config") ? name : name + ".config";
+    std::string start;
+    (void)read_regular_file(path, start, kByteOrderMark.size());
+    if (start == kByteOrderMark || start.contains('\xFF'))
+        fail(path + " starts with a byte order mark; save it as UTF-8 without one");
+}
+
 void CommandLine::read_arguments_file(const std::string &path) {
     std::string text;
     const HostError outcome = read_regular_file(path, text);
     if (outcome != HostError::none) fail("cannot read the -args_file " + path + ": " + name_of(outcome));
     if (++files_read_ > kMostArgumentFiles) fail("the -args_file " + path + " includes itself");
+    if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+    if (text.contains('\0')) fail("the -args_file " + path + " is not UTF-8");
     const Words words = split_words(text);
     unread_.insert(unread_.end(), words.rbegin(), words.rend());
 }

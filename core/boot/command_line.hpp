@@ -58,6 +58,7 @@ class CommandLine {
     void read_limit(std::string_view name, std::string_view value, std::uint64_t least,
                     std::optional<std::uint64_t> &limit);
     bool read_scheduler_counts(std::string_view value);
+    void check_configuration(const std::string &name);
     void read_arguments_file(const std::string &path);
     std::string take_value_of(std::string_view flag);
     std::string take_word();
