@@ -6,6 +6,8 @@
 namespace clause {
 namespace {
 
+constexpr std::size_t kLongestMovingSubject = HeapBits::kMaxBits / 8;
+
 CLAUSE_THREAD_LOCAL constinit MatchMemory memory{};
 
 /// False if there is no memory.
@@ -19,15 +21,15 @@ bool prepare(std::uint32_t groups) {
     return memory.limits != nullptr && memory.data != nullptr;
 }
 
-RegexMatch run(const Matching &matching, std::int64_t &units) {
+RegexMatch run(const Matching &matching, const std::uint8_t *subject, std::int64_t &units) {
     if (!prepare(matching.groups)) return {PCRE2_ERROR_NOMEMORY, nullptr};
     const MatchRequest &request = matching.request;
     pcre2_set_match_limit(memory.limits, request.match_limit);
     pcre2_set_depth_limit(memory.limits, request.depth_limit);
     pcre2_set_callout(memory.limits, nullptr, &memory.pausing);
     memory.pausing.units = std::ptrdiff_t(units);
-    const int status = pcre2_match(matching.code, matching.subject.data(), matching.subject.size(),
-                                   request.offset, request.flags, memory.data, memory.limits);
+    const int status = pcre2_match(matching.code, subject, matching.subject.size(), request.offset,
+                                   request.flags, memory.data, memory.limits);
     units = memory.pausing.units;
     return {status, pcre2_get_ovector_pointer(memory.data)};
 }
@@ -36,19 +38,24 @@ RegexMatch run(const Matching &matching, std::int64_t &units) {
 
 RegexMatch Matching::run_machine_code(const Atomic<bool> &stop) const {
     memory.pausing.stop = &stop;
+    memory.pausing.is_paused = false;
     std::int64_t units = 0;
-    return interpret(units);
+    return run(*this, subject.data(), units);
 }
 
 RegexMatch Matching::interpret(std::int64_t &units) const {
     memory.pausing.is_paused = false;
-    return run(*this, units);
+    if (subject.size() > kLongestMovingSubject) return run(*this, subject.data(), units);
+    if (memory.short_subject == nullptr) memory.short_subject = new std::uint8_t[kLongestMovingSubject];
+    std::ranges::copy(subject, memory.short_subject);
+    return run(*this, memory.short_subject, units);
 }
 
 RegexMatch Matching::resume(std::int64_t &units) const {
     Matching checked = *this;
     checked.request.flags |= PCRE2_NO_UTF_CHECK;
-    return run(checked, units);
+    return run(checked, subject.size() > kLongestMovingSubject ? subject.data() : memory.short_subject,
+               units);
 }
 
 void MatchMemory::trim() {
@@ -57,22 +64,17 @@ void MatchMemory::trim() {
         pcre2_match_data_free(std::exchange(memory.data, nullptr));
 }
 
-PausedMatch::PausedMatch(const Matching &matching) : matching_(matching) {
-    if (matching.subject.size() > sizeof short_subject_) {
-        std::swap(memory, memory_);
-    } else {
-        matching_.subject = {short_subject_, std::ranges::copy(matching.subject, short_subject_).out};
-    }
-}
+PausedMatch::PausedMatch(const Matching &matching) : matching_(matching) { std::swap(memory, memory_); }
 
 PausedMatch::~PausedMatch() {
     pcre2_match_data_free(memory_.data);
     pcre2_match_context_free(memory_.limits);
+    delete[] memory_.short_subject;
 }
 
 RegexMatch PausedMatch::resume(std::int64_t &units) {
     std::swap(memory, memory_);
-    const RegexMatch match = memory.pausing.is_paused ? matching_.resume(units) : matching_.interpret(units);
+    const RegexMatch match = matching_.resume(units);
     if (match.is_paused()) std::swap(memory, memory_);
     return match;
 }

@@ -55,6 +55,8 @@ struct MatchMemory {
     pcre2_match_data *data;
     std::uint32_t groups;
     Pausing pausing;
+    /// The collector moves a short subject, so a match that may pause reads this copy.
+    std::uint8_t *short_subject;
 
     /// Frees the thread's stack if a match has made it large. That ends the latest RegexMatch.
     static void trim();
@@ -72,8 +74,6 @@ class PausedMatch final : public TrapState {
   private:
     Matching matching_;
     MatchMemory memory_{};
-    /// The collector moves a short subject, so that match begins anew on this.
-    std::uint8_t short_subject_[HeapBits::kMaxBits / 8]{};
 };
 
 }  // namespace clause

@@ -12,20 +12,22 @@
 
 #define CLAUSE_DECLARE_PAUSING struct Pausing *const pausing = mb->callout_data;
 
-#define CLAUSE_RESUME_FRAME         \
-    if (pausing->is_paused) {       \
-        pausing->is_paused = false; \
-        F = pausing->frame;         \
-        group_frame_type = 0;       \
-        goto RESUMED_FRAME;         \
+/// Beginning a frame twice does no harm. A new way into one of the loops would slow them down in wasm.
+#define CLAUSE_RESUME_FRAME                       \
+    if (pausing->is_paused) {                     \
+        pausing->is_paused = false;               \
+        F = pausing->frame;                       \
+        start_ecode = Fecode;                     \
+        group_frame_type = Fgroup_frame_type;     \
+        pausing->units += CLAUSE_UNITS_PER_FRAME; \
+        goto NEW_FRAME;                           \
     }
 
 #define CLAUSE_BEGIN_FRAME                                \
     if ((pausing->units -= CLAUSE_UNITS_PER_FRAME) < 0) { \
         pausing->frame = F;                               \
         return CLAUSE_MATCH_PAUSED;                       \
-    }                                                     \
-    RESUMED_FRAME:
+    }
 
 #define CLAUSE_COUNT_BYTES_FROM(from) pausing->units -= Feptr < (from) ? (from) - Feptr : Feptr - (from);
 
@@ -36,19 +38,24 @@
 
 // In the loop over the starting positions.
 
-#define CLAUSE_RESUME_SEARCH                                    \
-    CLAUSE_DECLARE_PAUSING                                      \
+#define CLAUSE_RESTORE_SETTINGS                                 \
     _Static_assert(sizeof *mb <= sizeof pausing->settings, ""); \
-    const bool scans = !anchored && !firstline;                 \
-    PCRE2_SPTR scan_end = start_match;                          \
-    if (pausing->is_paused) {                                   \
-        memcpy(mb, pausing->settings, sizeof *mb);              \
-        mb->cb = &cb;                                           \
-        mb->callout_data = pausing;                             \
-        start_match = pausing->start;                           \
-        req_cu_ptr = pausing->required_character;               \
-        if (pausing->frame != NULL) goto RESUMED_ATTEMPT;       \
-        pausing->is_paused = false;                             \
+    memcpy(mb, pausing->settings, sizeof *mb);                  \
+    mb->cb = &cb;                                               \
+    mb->callout_data = pausing;
+
+/// A scan from where an attempt began ends at once, and so leads back to that attempt.
+#define CLAUSE_RESUME_SEARCH                      \
+    CLAUSE_DECLARE_PAUSING                        \
+    const bool scans = !anchored && !firstline;   \
+    PCRE2_SPTR scan_end = start_match;            \
+    if (pausing->is_paused) {                     \
+        start_match = pausing->start;             \
+        req_cu_ptr = pausing->required_character; \
+        if (pausing->frame == NULL) {             \
+            CLAUSE_RESTORE_SETTINGS               \
+            pausing->is_paused = false;           \
+        }                                         \
     }
 
 /// What PCRE2 remembers of a scan holds only for one end.
@@ -70,8 +77,10 @@
         goto PAUSED_SEARCH;                                           \
     }
 
-#define CLAUSE_BEGIN_ATTEMPT \
-    RESUMED_ATTEMPT:
+#define CLAUSE_BEGIN_ATTEMPT    \
+    if (pausing->is_paused) {   \
+        CLAUSE_RESTORE_SETTINGS \
+    }
 
 #define CLAUSE_END_ATTEMPT                         \
     if (rc == CLAUSE_MATCH_PAUSED) {               \
