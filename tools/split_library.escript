@@ -24,6 +24,7 @@
 -define(SELDOM_CALLED, #{
     ets => "file2tab from_dets fun2ms i tab2file tabfile_info table test_ms to_dets",
     file => "copy eval path_consult path_eval path_open path_script script sendfile",
+    filename => "basedir",
     gen_server => "abcast format_log format_status multi_call system_code_change",
     io_lib => "bformat bfwrite bwrite bwrite_string write_bin write_string_bin",
     io_lib_format => "build_bin fwrite_bin",
@@ -74,8 +75,8 @@
 -define(FUNS, 206).
 -define(OTHER_FILES, 255).
 
--define(CODE_START, #{atoms => 1, imports => 0, literals => 0, types => 1, lines => 1, label => 0, entry => 0,
-                      target => 0}).
+-define(CODE_START, #{atoms => 2, imports => 0, literals => 0, types => 1, lines => 1, label => 0, entry => 0,
+                      target => 0, name => 0}).
 
 -type file() :: {Path :: binary(), Contents :: binary(), Lacking :: non_neg_integer()}.
 -type functions() :: #{{module(), NameAndArity :: binary()} => true}.
@@ -394,8 +395,12 @@ instruction({label, 1}, Code, #{label := Last} = State) ->
 instruction({line, 1}, Code, #{lines := Unused} = State) ->
     {?TAG_U, Line, Rest} = read(Code),
     {number(signed(Line - Unused)), Rest, State#{lines := max(Unused, Line + 1)}};
-instruction({func_info, Arity}, Code, #{label := Label} = State) ->
-    operands(Arity, Code, State#{entry := Label + 1}, []);
+instruction({func_info, 3}, Code, #{label := Label, name := Last, atoms := Unused} = State) ->
+    {?TAG_A, 1, AtName} = read(Code),
+    {?TAG_A, Name, AtArity} = read(AtName),
+    {?TAG_U, Arity, Rest} = read(AtArity),
+    {[number(if Name =:= Unused -> 0; true -> 1 + signed(Name - Last) end), number(Arity)], Rest,
+     State#{entry := Label + 1, name := Name, atoms := max(Unused, Name + 1)}};
 instruction({Name, Arity}, Code, State) ->
     case operands_before_import(Name) of
         none ->

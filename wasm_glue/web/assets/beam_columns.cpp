@@ -13,6 +13,7 @@ constexpr std::size_t kColumns = 256;
 constexpr std::size_t kOpcodeColumn = 0;
 constexpr std::size_t kPieceColumn = 192;
 constexpr std::size_t kWidestTable = 6;
+constexpr std::uint32_t kModuleAtom = 1;
 
 enum class Coding : std::uint8_t { bytes, instructions, lines, table_of_three, table_of_six };
 /// What follows an operand with Tag::z.
@@ -40,6 +41,11 @@ class Indexes {
     std::uint32_t absolute(std::int64_t code) { return use(code == 0 ? unused_ : code - 1); }
     std::uint32_t relative(std::int64_t code) { return use(unused_ + signed_of(code)); }
 
+    /// Code 0 is as above; the others give the distance from `last`.
+    std::uint32_t near(std::uint32_t last, std::int64_t code) {
+        return use(code == 0 ? unused_ : last + signed_of(code - 1));
+    }
+
   private:
     std::uint32_t use(std::uint32_t index) {
         unused_ = std::max(unused_, index + 1);
@@ -51,7 +57,7 @@ class Indexes {
 
 /// What a module's instructions so far say of the next.
 struct CodeState {
-    Indexes atoms{1};
+    Indexes atoms{kModuleAtom + 1};
     Indexes imports{0};
     Indexes literals{0};
     Indexes types{1};
@@ -59,6 +65,7 @@ struct CodeState {
     std::uint32_t label = 0;
     std::uint32_t entry = 0;
     std::uint32_t last_target = 0;
+    std::uint32_t function_name = 0;
 };
 
 class Joiner {
@@ -135,6 +142,7 @@ class Joiner {
         }
         if (BeamOpcode(opcode) == BeamOpcode::line)
             return put(Tag::u, code_.lines.relative(column.next().value));
+        if (BeamOpcode(opcode) == BeamOpcode::func_info) return join_function_header(column);
         for (const char *kind = kOperandKinds[opcode]; *kind != '\0'; ++kind) {
             if (*kind == 'i') {
                 put(Tag::u, code_.imports.absolute(column.next().value));
@@ -142,7 +150,13 @@ class Joiner {
                 join_operands(column);
             }
         }
-        if (BeamOpcode(opcode) == BeamOpcode::func_info) code_.entry = code_.label + 1;
+    }
+
+    void join_function_header(CompactReader &column) {
+        put(Tag::a, kModuleAtom);
+        put(Tag::a, code_.function_name = code_.atoms.near(code_.function_name, column.next().value));
+        put(Tag::u, column.next().value);
+        code_.entry = code_.label + 1;
     }
 
     /// An operand, and those that are inside it.
