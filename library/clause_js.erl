@@ -159,7 +159,8 @@ describe_frame({Fun, Arguments, Location}) ->
     {Module, Name, _Arity} = erlang:fun_info_mfa(Fun),
     describe_frame({Module, Name, Arguments, Location});
 describe_frame({Module, Name, Arguments, Location}) ->
-    {Module, Name, Arguments, proplists:get_value(file, Location), proplists:get_value(line, Location)}.
+    File = proplists:get_value(file, Location),
+    {Module, Name, Arguments, io_lib:char_list(File) andalso File, proplists:get_value(line, Location)}.
 
 %% The life of a process that JavaScript drives.
 -spec serve(channel(), atom()) -> no_return().

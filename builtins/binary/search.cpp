@@ -5,6 +5,7 @@
 #include "builtins/binary/families.hpp"
 #include "core/bits/portions.hpp"
 #include "core/support/byte_search.hpp"
+#include "core/support/bytes.hpp"
 
 namespace clause {
 namespace {
@@ -33,9 +34,6 @@ std::size_t longest_of(std::span<const ByteSpan> needles) {
 }
 
 std::optional<Part> find_one(ByteSpan text, ByteSpan needle) {
-    const auto as_text = [](ByteSpan bytes) {
-        return std::string_view(reinterpret_cast<const char *>(bytes.data()), bytes.size());
-    };
     const std::size_t start = find_bytes(as_text(text), as_text(needle));
     if (start == std::string_view::npos) return std::nullopt;
     return Part{start, needle.size()};

@@ -34,19 +34,19 @@ struct Directory {
 /// Never destroyed, as processes may exit for as long as the program runs.
 Directory &directory = *new Directory;
 
-std::vector<Retained<Table>> tables_of(Word process) {
+std::vector<Counted<Table>> tables_of(Word process) {
     const Lock lock(directory.mutex);
-    std::vector<Retained<Table>> tables;
+    std::vector<Counted<Table>> tables;
     for (auto tie = directory.ties.lower_bound({process, 0});
          tie != directory.ties.end() && tie->first.first == process; ++tie) {
-        tables.push_back(retain(*tie->second));
+        tables.emplace_back(tie->second);
     }
     return tables;
 }
 
 void leave_tables(Pid pid) {
     set_super_user(pid, false);
-    for (const Retained<Table> &table : tables_of(pid.number())) {
+    for (const Counted<Table> &table : tables_of(pid.number())) {
         const TableLock::Hold hold(table->lock, true);
         if (!table->is_deleted()) table->let_go(pid);
     }
@@ -54,7 +54,7 @@ void leave_tables(Pid pid) {
 
 std::uint64_t bytes_owned_by(Pid pid) {
     std::uint64_t bytes = 0;
-    for (const Retained<Table> &table : tables_of(pid.number())) {
+    for (const Counted<Table> &table : tables_of(pid.number())) {
         const TableLock::Hold hold(table->lock, false);
         if (!table->is_deleted() && table->owner() == pid) bytes += table->bytes();
     }
@@ -91,19 +91,18 @@ bool rename_table(Table &table, Atom name) {
     return true;
 }
 
-Retained<Table> find_named_table(Atom name) {
+Counted<Table> find_named_table(Atom name) {
     const Lock lock(directory.mutex);
-    Table *table = directory.named(name);
-    return table == nullptr ? nullptr : retain(*table);
+    return Counted<Table>(directory.named(name));
 }
 
 Table *remember_named_table(Atom name) {
-    Table *table = find_named_table(name).release();
-    const Retained<Table> forgotten(std::exchange(recall_named_table(name), table));
+    Table *table = find_named_table(name).take();
+    const auto forgotten = Counted<Table>::adopt(std::exchange(recall_named_table(name), table));
     return table;
 }
 
-std::vector<Retained<Table>> all_tables() { return tables_of(kEveryone); }
+std::vector<Counted<Table>> all_tables() { return tables_of(kEveryone); }
 
 std::size_t table_count() {
     const Lock lock(directory.mutex);
@@ -112,7 +111,7 @@ std::size_t table_count() {
 
 std::size_t total_table_bytes() {
     std::size_t bytes = 0;
-    for (const Retained<Table> &table : all_tables()) {
+    for (const Counted<Table> &table : all_tables()) {
         const TableLock::Hold hold(table->lock, false);
         if (!table->is_deleted()) bytes += table->bytes();
     }

@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "builtins/ets/retained.hpp"
 #include "builtins/ets/table.hpp"
+#include "core/memory/counted.hpp"
 
 namespace clause::ets {
 
@@ -17,7 +17,7 @@ void remove_from_directory(Table &table);
 [[nodiscard]] bool rename_table(Table &table, Atom name);
 
 /// Null if there is none.
-Retained<Table> find_named_table(Atom name);
+Counted<Table> find_named_table(Atom name);
 
 /// Each scheduler keeps alive the tables that it has lately used by name, so that using them again writes to
 /// nothing that is shared.
@@ -30,7 +30,7 @@ inline Table *&recall_named_table(Atom name) {
 Table *remember_named_table(Atom name);
 
 /// The oldest first.
-std::vector<Retained<Table>> all_tables();
+std::vector<Counted<Table>> all_tables();
 
 /// For erlang:system_info(ets_count) and erlang:memory(ets).
 std::size_t table_count();

@@ -98,15 +98,15 @@ Result ets_lookup_binary_info(Process &process, Table &table, Term key) {
 }
 
 Term whereis(Heap &heap, Atom name) {
-    const Retained<Table> table = find_named_table(name);
-    return table == nullptr ? "undefined"_atom : share_resource(heap, *table);
+    const Counted<Table> table = find_named_table(name);
+    return !table ? "undefined"_atom : share_resource(heap, *table);
 }
 
 /// ets:all/0 waits for one {Reference, Tables} from each scheduler. The first has them all.
 Result internal_request_all(Process &process) {
     Heap &heap = process.heap;
     Term tables = Term::nil();
-    for (const Retained<Table> &table : all_tables()) {
+    for (const Counted<Table> &table : all_tables()) {
         const TableLock::Hold hold(table->lock, false);
         if (!table->is_deleted()) tables = heap.cons(table->identifier(heap), tables);
         charge_reductions(1);

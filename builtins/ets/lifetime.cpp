@@ -102,7 +102,7 @@ class NewOptions {
 Result new_table(Process &process, Atom name, Term option_list) {
     NewOptions given;
     if (!given.read(option_list)) return badarg();
-    const Retained<Table> table(new Table(name, given.options, process.pid()));
+    const auto table = Counted<Table>::adopt(new Table(name, given.options, process.pid()));
     const TableLock::Hold hold(table->lock, true);
     if (!given.settings.apply_to(*table)) return out_of_memory();
     if (!add_to_directory(*table)) return process.badarg_because("already_exists"_atom);

@@ -391,12 +391,12 @@ bool is_match_variable(Term term) {
     return std::ranges::all_of(text.substr(1), [](char digit) { return digit >= '0' && digit <= '9'; });
 }
 
-Retained<MatchSpec> MatchSpec::compile(Term source, std::string &error, Dialect dialect) {
+Counted<MatchSpec> MatchSpec::compile(Term source, std::string &error, Dialect dialect) {
     StoredTerm stored(source);
     Compiler compiler(dialect, error);
-    if (stored.get().is_none() || !compiler.compile(stored.get())) return nullptr;
+    if (stored.get().is_none() || !compiler.compile(stored.get())) return {};
     charge_reductions(compiler.program.registers.size() / 2);
-    return Retained<MatchSpec>(new MatchSpec(std::move(stored), std::move(compiler.program)));
+    return Counted<MatchSpec>::adopt(new MatchSpec(std::move(stored), std::move(compiler.program)));
 }
 
 }  // namespace clause::ets

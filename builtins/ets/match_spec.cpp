@@ -11,8 +11,8 @@ namespace {
 
 Result match_spec_compile(Heap &heap, Term source) {
     std::string error;
-    const Retained<MatchSpec> spec = MatchSpec::compile(source, error);
-    if (spec == nullptr) return error.empty() ? out_of_memory() : badarg();
+    const Counted<MatchSpec> spec = MatchSpec::compile(source, error);
+    if (!spec) return error.empty() ? out_of_memory() : badarg();
     return share_resource(heap, *spec);
 }
 
@@ -80,9 +80,9 @@ Result match_spec_test(Context &context, Term subject, Term source, Atom dialect
         if (source.is_tuple()) return refusal(heap, complaint_about_head(Tuple(source)[0]));
     }
     std::string error;
-    const Retained<MatchSpec> spec =
+    const Counted<MatchSpec> spec =
         MatchSpec::compile(source, error, is_for_tracing ? Dialect::trace : Dialect::table);
-    if (spec == nullptr) return error.empty() ? out_of_memory() : refusal(heap, error);
+    if (!spec) return error.empty() ? out_of_memory() : refusal(heap, error);
     Matcher matcher(context, *spec, Matcher::Results::owned);
     const Term result = matcher.run(subject);
     if (matcher.ran_out_of_memory()) return out_of_memory();

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "builtins/ets/retained.hpp"
 #include "core/interpreter/context.hpp"
 #include "core/memory/copy.hpp"
+#include "core/memory/counted.hpp"
 
 namespace clause::ets {
 
@@ -58,7 +58,7 @@ enum class Dialect : std::uint8_t {
 class MatchSpec final : public ResourceOf<MatchSpec> {
   public:
     /// Null if `source` is not a match specification, and then `error` says why, unless memory ran out.
-    static Retained<MatchSpec> compile(Term source, std::string &error, Dialect dialect = Dialect::table);
+    static Counted<MatchSpec> compile(Term source, std::string &error, Dialect dialect = Dialect::table);
 
     /// The list of {Head, Guards, Body}; for reading only.
     Term clauses() const { return source_.get(); }

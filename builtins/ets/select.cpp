@@ -236,8 +236,8 @@ Result start(Process &process, Table &table, Term source, Purpose purpose, Direc
         return query.is_limited() ? end_of_table() : source;
     }
     std::string error;
-    const Retained<MatchSpec> spec = MatchSpec::compile(source, error);
-    if (spec == nullptr) return error.empty() ? out_of_memory() : badarg();
+    const Counted<MatchSpec> spec = MatchSpec::compile(source, error);
+    if (!spec) return error.empty() ? out_of_memory() : badarg();
     if (purpose == Purpose::replace && !keeps_keys(source, table.options.key_index)) return badarg();
     query.spec = spec.get();
     return run(process, table, query);

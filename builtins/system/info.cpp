@@ -16,12 +16,10 @@
 #include "core/scheduler/accounting.hpp"
 #include "core/scheduler/clock.hpp"
 #include "core/scheduler/crew.hpp"
+#include "core/support/version.hpp"
 
 namespace clause {
 namespace {
-
-constexpr std::int64_t kRelease = 29;
-constexpr std::string_view kErtsVersion = "17.0.1";
 
 template <AtomText kText>
 Term atom(Heap & /*heap*/) {
@@ -62,8 +60,8 @@ Term os_version(Heap &heap) {
 
 Term system_version(Heap &heap) {
     const std::string counts = std::to_string(scheduler_count()) + ":" + std::to_string(schedulers_online());
-    return heap.make_string("Erlang/OTP " + std::to_string(kRelease) + " [erts-" + std::string(kErtsVersion) +
-                            "] [clause] [64-bit] [smp:" + counts + "]\n");
+    return heap.make_string("Erlang/OTP " + std::to_string(kOtpRelease) + " [erts-" +
+                            std::string(kErtsVersion) + "] [clause] [64-bit] [smp:" + counts + "]\n");
 }
 
 Term time_source(Heap &heap, Atom function, std::int64_t time) {
@@ -104,7 +102,7 @@ constexpr Fact kFacts[] = {
     {"build_type", atom<"opt">},
     {"c_compiler_used", compiler_used},
     {"check_io", nothing},
-    {"compat_rel", integer<kRelease>},
+    {"compat_rel", integer<kOtpRelease>},
     {"context_reductions", integer<kSliceReductions>},
     {"cpu_quota", atom<"unknown">},
     {"cpu_topology", atom<"undefined">},
@@ -151,7 +149,7 @@ constexpr Fact kFacts[] = {
     {"os_type",
      [](Heap &heap) -> Term { return heap.tuple("unix"_atom, Atom::intern(system_description().name)); }},
     {"os_version", os_version},
-    {"otp_release", [](Heap &heap) { return heap.make_string(std::to_string(kRelease)); }},
+    {"otp_release", [](Heap &heap) { return heap.make_string(std::to_string(kOtpRelease)); }},
     {"port_count", count<PortTable::count>},
     {"port_limit", count<PortTable::limit>},
     {"port_parallelism", atom<"false">},

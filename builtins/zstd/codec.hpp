@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "core/builtin/builtin.hpp"
-#include "core/port/counted.hpp"
+#include "core/memory/counted.hpp"
 #include "core/process/receive.hpp"
 
 namespace clause::zstd {

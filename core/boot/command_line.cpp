@@ -57,8 +57,8 @@ bool is_emulator_flag(std::string_view name) {
 /// Whether an emulator flag is followed by its value, as in "+S 1", and not "+S1" or "+Bd".
 bool has_separate_value(std::string_view name) {
     if (name.find_first_of("0123456789") != std::string_view::npos) return false;
-    if (name.starts_with('B') || name.starts_with("fn") || name.starts_with('r')) return false;
-    return !is_one_of(name, {"d", "l", "L", "v", "V", "We", "Wi", "Ww"});
+    if (name.starts_with('B') || name.starts_with("fn")) return false;
+    return !is_one_of(name, {"d", "l", "L", "r", "v", "V", "We", "Wi", "Ww"});
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include "core/support/bytes.hpp"
+
 namespace clause {
 
 /// A view of bytes that it does not own.
@@ -37,9 +39,5 @@ class BeamFile {
     std::span<const std::uint8_t> chunks_;
     std::span<const std::uint8_t> sealed_md5_;
 };
-
-inline std::string_view as_text(std::span<const std::uint8_t> bytes) {
-    return {reinterpret_cast<const char *>(bytes.data()), bytes.size()};
-}
 
 }  // namespace clause

@@ -231,8 +231,7 @@ bool Decoder::decode_map_or_record() {
             fetch_all(operand(1), &Decoder::fetch_record_field);
             break;
         case get_record_field:
-            helper(helpers::get_field, {module, operand(1), operand(2), operand(3)}, this->label(0),
-                   operand(4));
+            helper(helpers::get_field, {operand(1), operand(2), operand(3)}, this->label(0), operand(4));
             break;
         case put_record:
             helper(helpers::put_record, {module, operand(1), operand(2), count}, this->label(0), operand(3));

@@ -8,6 +8,7 @@
 #include "core/code/compact_integer.hpp"
 #include "core/code/module_table.hpp"
 #include "core/code/prepared_ahead.hpp"
+#include "core/external/compression.hpp"
 #include "core/external/external.hpp"
 #include "core/interpreter/machine.hpp"
 #include "core/memory/heap.hpp"
@@ -197,7 +198,6 @@ class Loader {
 
     /// Before OTP 28 the table was compressed, and its size came first.
     void read_literals(CompactReader &reader) {
-        constexpr std::uint64_t kBestDeflateRatio = 1032;
         uLongf size = reader.u32();
         if (size == 0) return read_literal_table(reader);
         const std::span<const std::uint8_t> packed = reader.bytes(reader.remaining());

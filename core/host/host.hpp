@@ -60,7 +60,7 @@ class Host : public FileSystem {
     virtual LocalZone local_zone_at(std::int64_t posix_seconds) = 0;
 
     virtual SystemDescription describe_system() = 0;
-    /// Each NAME=value, followed by a NUL. It is asked for once.
+    /// Each NAME=value, followed by a NUL.
     virtual std::string environment() = 0;
 
     /// Asks for one call of report_input, once reading `stream` would give data, the end or an error.

@@ -138,7 +138,7 @@ Result find_field(Context & /*context*/, const Term *operands) {
 }
 
 Result get_field(Context &context, const Term *operands) {
-    return get_record_field(context, pointee<Module>(operands[0]), operands[1], operands[2], operands[3]);
+    return get_record_field(context, operands[0], operands[1], operands[2]);
 }
 
 Result put_record(Context &context, const Term *operands) {

@@ -35,7 +35,7 @@ struct FunctionCode {
     Atomic<CompiledCode> resume;
     /// For the body of a fun that captures values: takes the fun in their place.
     CompiledCode closure = nullptr;
-    /// Natively, the memory of the units that it has code in.
+    /// The memory of the units that it has code in.
     std::vector<std::shared_ptr<void>> machine_code;
     Atomic<bool> is_refused;
     /// How many units were made because it was hot.

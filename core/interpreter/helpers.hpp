@@ -51,7 +51,7 @@ Body is_fun_of_arity;     ///< term, arity
 Body is_named_record;     ///< term, module, name
 Body check_record_scope;  ///< Module, record, scope
 Body find_field;          ///< record, name
-Body get_field;           ///< Module, record, id, name
+Body get_field;           ///< record, id, name
 Body put_record;          ///< Module, id, source or [], count, names and values
 
 // Bit syntax. Those that match take a context first, and fail by giving none.

@@ -50,7 +50,7 @@ struct Machine {
 
 extern CLAUSE_THREAD_LOCAL constinit Machine machine;  // NOLINT(*-dynamic-static-initializers)
 
-/// Charges the running process. More than a time slice counts as one.
+/// Charges the running process. One charge counts for at most 65,536.
 inline void charge_reductions(std::uint64_t count) {
     constexpr std::int32_t kMost = 1 << 16;
     if (machine.fuel > -kMost) machine.fuel -= count < kMost ? std::int32_t(count) : kMost;

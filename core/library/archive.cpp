@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/external/compression.hpp"
+#include "core/support/bytes.hpp"
 #include "core/support/heap_sort.hpp"
 
 namespace clause {
@@ -14,8 +16,6 @@ constexpr std::string_view kMagic = "CLP1";
 constexpr size_t kNumberBytes = 4;
 constexpr size_t kHeaderBytes = kMagic.size() + kNumberBytes;
 constexpr size_t kRecordBytes = 5 * kNumberBytes;
-// Deflate cannot shrink data further, so a larger size is damage and must not be allocated.
-constexpr uint64_t kBestDeflateRatio = 1032;
 
 uint32_t number_at(std::span<const uint8_t> bytes, size_t offset) {
     return uint32_t{bytes[offset]} | uint32_t{bytes[offset + 1]} << 8 | uint32_t{bytes[offset + 2]} << 16 |
@@ -25,10 +25,6 @@ uint32_t number_at(std::span<const uint8_t> bytes, size_t offset) {
 std::optional<std::span<const uint8_t>> slice(std::span<const uint8_t> bytes, size_t offset, size_t size) {
     if (offset > bytes.size() || size > bytes.size() - offset) return std::nullopt;
     return bytes.subspan(offset, size);
-}
-
-std::string_view as_text(std::span<const uint8_t> bytes) {
-    return {reinterpret_cast<const char *>(bytes.data()), bytes.size()};
 }
 
 uint32_t checksum_of(std::span<const uint8_t> bytes, uint32_t of_earlier = 0) {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
+#include "core/memory/counted.hpp"
 #include "core/memory/shared_object.hpp"
-#include "core/port/counted.hpp"
 
 namespace clause {
 

@@ -108,7 +108,7 @@ Result with_record_fields(Context &context, Record source, std::span<const Term>
     return set_fields(context, copy, names_and_values);
 }
 
-Result get_record_field(Context &context, const Module & /*current*/, Term record, Term id, Term name) {
+Result get_record_field(Context &context, Term record, Term id, Term name) {
     // OTP is laxer here than in an update: without a module in `id` it does not ask whose record it is.
     const auto is_meant = [id](Record found) {
         return id == found.name() || id == "_"_atom || is_exported_as(found, id);

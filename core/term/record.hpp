@@ -49,7 +49,7 @@ Result update_record_fields(Context &context, const Module &current, Term id, Te
 /// A copy of `source` with other values, whoever declared it.
 Result with_record_fields(Context &context, Record source, std::span<const Term> names_and_values);
 
-Result get_record_field(Context &context, const Module &current, Term record, Term id, Term name);
+Result get_record_field(Context &context, Term record, Term id, Term name);
 
 /// Whether code of `current` may match on the fields of `record`. `scope` is auto_local or external.
 bool is_record_accessible(const Module &current, Record record, Term scope);

@@ -93,8 +93,6 @@ class Map : public TermView<Map> {
 /// Header (extra: the arity), the Lambda or Export that it calls, then the captured values.
 class Fun : public TermView<Fun> {
   public:
-    static constexpr std::size_t kFixedWords = 2;
-
     using TermView::TermView;
     static bool matches(Term term) { return term.is_fun(); }
 

@@ -9,6 +9,7 @@
 #include "core/scheduler/accounting.hpp"
 #include "core/scheduler/clock.hpp"
 #include "core/scheduler/crew.hpp"
+#include "core/support/version.hpp"
 #include "native/abi/abi.hpp"
 
 namespace clause {
@@ -89,12 +90,12 @@ int erl_drv_putenv(const char *name, char *value) {
 
 /// Older libraries ask for fewer fields.
 void driver_system_info(ErlDrvSysInfo *info, size_t size) {
-    static char erts_version[] = "17.0.1";
-    static char otp_release[] = "29";
+    static std::string erts_version(kErtsVersion);
+    static std::string otp_release = std::to_string(kOtpRelease);
     const ErlDrvSysInfo all{.driver_major_version = ERL_DRV_EXTENDED_MAJOR_VERSION,
                             .driver_minor_version = ERL_DRV_EXTENDED_MINOR_VERSION,
-                            .erts_version = erts_version,
-                            .otp_release = otp_release,
+                            .erts_version = erts_version.data(),
+                            .otp_release = otp_release.data(),
                             .thread_support = 1,
                             .smp_support = 1,
                             .async_threads = int(emulator_flags.async_threads),

@@ -6,15 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "core/support/bytes.hpp"
+
 namespace clause::inet {
-
-inline std::string_view as_text(std::span<const std::uint8_t> bytes) {
-    return {reinterpret_cast<const char *>(bytes.data()), bytes.size()};
-}
-
-inline std::span<const std::uint8_t> as_bytes(std::string_view text) {
-    return {reinterpret_cast<const std::uint8_t *>(text.data()), text.size()};
-}
 
 template <class Object>
 std::string_view bytes_in(const Object &object) {

@@ -3,7 +3,7 @@
 
 #include "builtins/io/file.hpp"
 #include "core/map/map.hpp"
-#include "core/port/counted.hpp"
+#include "core/memory/counted.hpp"
 #include "core/port/io_vector.hpp"
 #include "native/socket/addresses.hpp"
 #include "native/socket/control_messages.hpp"

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/port/counted.hpp"
+#include "core/memory/counted.hpp"
 #include "core/process/names.hpp"
 #include "core/term/compare.hpp"
 #include "native/inet/system_options.hpp"

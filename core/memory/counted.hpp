@@ -3,6 +3,8 @@
 
 #include <utility>
 
+#include "core/memory/heap.hpp"
+
 namespace clause {
 
 template <class T>
@@ -29,6 +31,8 @@ class Counted {
     }
 
     explicit operator bool() const { return object_ != nullptr; }
+    /// Hands its reference to the caller.
+    T *take() { return std::exchange(object_, nullptr); }
     T *get() const { return object_; }
     T &operator*() const { return *object_; }
     T *operator->() const { return object_; }
@@ -36,5 +40,11 @@ class Counted {
   private:
     T *object_ = nullptr;
 };
+
+/// A new reference to `resource`, as a term.
+inline Term share_resource(Heap &heap, Resource &resource) {
+    resource.retain();
+    return heap.adopt_resource(resource);
+}
 
 }  // namespace clause
