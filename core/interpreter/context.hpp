@@ -37,6 +37,7 @@ class TrapState {
     virtual ~TrapState() = default;
     /// Overridden by a state that holds terms of the process's heap.
     virtual void trace_roots(Collector & /*collector*/) {}
+    virtual bool is_comparison() const { return false; }
 };
 
 class Context : public RootSet {
@@ -67,7 +68,8 @@ class Context : public RootSet {
 
     /// Takes ownership. The state is deleted when the builtin ends or the process dies.
     void set_trap_state(TrapState *state);
-    bool has_trap_state() const { return trap_state_ != nullptr; }
+    /// A builtin that has ended without trapping may have left a state of its own.
+    bool has_paused_comparison() const { return trap_state_ != nullptr && trap_state_->is_comparison(); }
     template <class State>
     State &trap_state() const {
         return *static_cast<State *>(trap_state_);

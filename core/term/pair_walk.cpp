@@ -14,6 +14,7 @@ struct PausedComparison final : TrapState {
         for (const PairWalk::Run &run : std::span(begun.pending.data(), begun.pending.size()))
             walk.pending.push(run);
     }
+    bool is_comparison() const override { return true; }
     void trace_roots(Collector &collector) override {
         collector.trace(walk.pair.a);
         collector.trace(walk.pair.b);
@@ -52,7 +53,7 @@ int compare_at_once(PairWalk::Portion portion, Pair first) {
 
 int compare_in_portions(PairWalk::Portion portion, Pair first) {
     Context &context = *machine.context;
-    if (context.has_trap_state()) return go_on(portion, context);
+    if (context.has_paused_comparison()) return go_on(portion, context);
     PairWalk walk(first);
     const int verdict = run_charged(portion, walk, kPortionUnits);
     if (verdict == kUndecided) context.set_trap_state(new PausedComparison(walk));
