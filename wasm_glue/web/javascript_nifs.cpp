@@ -5,7 +5,7 @@
 #include "core/builtin/builtin.hpp"
 #include "core/code/module.hpp"
 #include "core/code/nif_library.hpp"
-#include "core/port/counted.hpp"
+#include "core/memory/counted.hpp"
 #include "core/process/process.hpp"
 #include "core/term/print.hpp"
 #include "wasm_glue/web/bridge.hpp"
