@@ -1,6 +1,7 @@
 #include "builtins/crypto/ccm.hpp"
 
 #include <algorithm>
+#include <string>
 
 namespace clause::crypto {
 namespace {

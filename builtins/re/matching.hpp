@@ -3,6 +3,8 @@
 
 #include <pcre2.h>
 
+#include <algorithm>
+
 #include "builtins/binary/part.hpp"
 #include "builtins/re/pausing.h"
 #include "core/builtin/builtin.hpp"
