@@ -106,7 +106,7 @@ main([Archive, BootFunctions | Outputs]) ->
     end,
     ByPack = groups_by_key(lists:flatmap(Place, read_archive(Archive))),
     {Entries, [Boot | Others]} = lists:unzip([pack(Name, maps:get(Name, ByPack)) || Name <- Names]),
-    Packs = [[number(iolist_size(Entries)), text(deflate(Entries)), Boot] | Others],
+    Packs = [[number(erlang:crc32(Entries)), number(iolist_size(Entries)), text(deflate(Entries)), Boot] | Others],
     _ = [ok = file:write_file(Output, Pack) || Output <- Outputs && Pack <- Packs],
     ok.
 

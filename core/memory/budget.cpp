@@ -42,9 +42,12 @@ std::uint64_t available() { return limit() - std::min(limit(), in_use()); }
 
 bool is_modest(std::uint64_t bytes) { return bytes <= margin() / 8; }
 
-// Other threads run on for a moment after the offender has taken all there is.
 bool allows(std::uint64_t bytes) {
-    return is_modest(bytes) ? in_use() + bytes <= limit() + margin() : bytes <= available();
+    // Other threads run on for a moment after the offender has taken all there is.
+    if (is_modest(bytes)) return in_use() + bytes <= limit() + margin();
+    // A thread without credit is in a blocking call, whose memory no census sees: another would be killed for
+    // it.
+    return bytes + (account.usual_credit == 0 ? 2 * margin() : 0) <= available();
 }
 
 void note_exhaustion() {

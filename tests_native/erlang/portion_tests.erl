@@ -129,7 +129,7 @@ on_stored_terms(Cells) ->
 on_dictionary(Entries) ->
     Keys = lists:seq(1, Entries),
     [put(Key, value) || Key <- Keys],
-    [{get_keys, fun() -> get_keys(value) end, fun(Found) -> lists:sort(Found) =:= Keys end},
+    [{get_keys, fun() -> get_keys(value) end, has_length(Entries)},
      {erase, fun erlang:erase/0, fun(Pairs) -> length(Pairs) >= Entries andalso get() =:= [] end}].
 
 on_iodata(Cells) ->

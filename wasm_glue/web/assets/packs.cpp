@@ -24,10 +24,6 @@ using Buffer = std::vector<std::uint8_t>;
 /// No file or block comes near it, so more is damage and must not be allocated.
 constexpr std::uint32_t kSizeLimit = 1 << 26;
 
-std::span<const std::uint8_t> bytes_in(std::string_view text) {
-    return {reinterpret_cast<const std::uint8_t *>(text.data()), text.size()};
-}
-
 std::size_t next_size(CompactReader &reader) { return reader.next_below(Tag::u, kSizeLimit); }
 std::string_view next_text(CompactReader &reader) { return as_text(reader.bytes(next_size(reader))); }
 
@@ -55,8 +51,8 @@ class Pack final : public Asset {
   private:
     /// The checksum also tells a pack of another version, or a server's page for unknown paths.
     bool accept(std::string_view bytes) override {
-        if (crc32(0, bytes_in(bytes).data(), bytes.size()) != checksum_) return false;
-        CompactReader reader(bytes_in(bytes));
+        if (crc32(0, as_bytes(bytes).data(), bytes.size()) != checksum_) return false;
+        CompactReader reader(as_bytes(bytes));
         for (Block &block : blocks) {
             const std::span packed = reader.bytes(block.packed_size);
             block.packed.assign(packed.begin(), packed.end());
@@ -169,10 +165,11 @@ Asset *pack_with(Heap &heap, Term native_name) {
 }  // namespace
 
 std::optional<Archive> open_packs(std::string_view boot_pack) {
-    CompactReader reader(bytes_in(boot_pack));
+    CompactReader reader(as_bytes(boot_pack));
+    const auto checksum = std::uint32_t(reader.next().value);
     const std::size_t size = next_size(reader);
     std::optional<Buffer> directory = inflate_exactly(reader.bytes(next_size(reader)), size);
-    if (!directory) return std::nullopt;
+    if (!directory || crc32(0, directory->data(), directory->size()) != checksum) return std::nullopt;
     library = new Library{std::move(*directory), {}, {}};
     if (!library->read_directory() || !library->packs[0].receive(boot_pack.substr(reader.offset()))) {
         return std::nullopt;

@@ -2,8 +2,9 @@
 // writes them.
 //
 // A pack is a row of blocks, each a raw deflate stream of what beam_columns.hpp describes, and unpacked when
-// one of its files is first read. boot.pack starts with the directory of all packs: its size and its packed
-// size, and another such stream. Numbers are in the compact coding of operands, and a text follows its size.
+// one of its files is first read. boot.pack starts with the directory of all packs: its CRC-32, size and
+// packed size, and another such stream. Numbers are in the compact coding of operands, and a text follows its
+// size.
 //
 //     directory:  per pack, boot.pack first: name, CRC-32 of its blocks, number of blocks, the blocks
 //     block:      packed size, size of the columns, number of files, the files
