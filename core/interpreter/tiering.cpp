@@ -36,6 +36,13 @@ struct Tiering {
 };
 [[clang::no_destroy]] constinit Tiering tiering;
 
+/// Multiplies the thresholds. An engine's work grows with a function's size, but a call runs only a part of
+/// it.
+std::uint32_t weight(const Function &function) {
+    constexpr std::size_t kInstructionsPerStep = 32;
+    return kIsWasm ? 1 + function.decoded->offsets.size() / kInstructionsPerStep : 1;
+}
+
 /// Adds the functions that `root` calls directly, if they have run often enough, and so on.
 void add_with_callees(Unit &unit, Function &root) {
     std::vector<Function *> pending{&root};
@@ -47,7 +54,7 @@ void add_with_callees(Unit &unit, Function &root) {
             const Callable *callee = instruction.callee;
             if (callee != nullptr && callee->role == Callable::Role::function &&
                 callee->target->entry.load() != nullptr &&
-                callee->target->decoded->heat.load() >= kWorthCalling) {
+                callee->target->decoded->heat.load() >= kWorthCalling * weight(*callee->target)) {
                 pending.push_back(callee->target);
             }
         }
@@ -59,7 +66,7 @@ void compile_warm_code(Function &hot) {
     for (tiering.warm.push_back(&hot); !tiering.warm.empty() && !unit.is_full(); tiering.warm.pop_back()) {
         Function &function = *tiering.warm.back();
         add_with_callees(unit, function);
-        if (function.decoded->resume_heat.load() >= kWarm) unit.add_resume(function);
+        if (function.decoded->resume_heat.load() >= kWarm * weight(function)) unit.add_resume(function);
     }
     unit.install(tiering.installer);
     if (!kIsWasm) return;
@@ -91,9 +98,9 @@ void count_use(Function &function, Atomic<std::uint32_t> &heat) {
     if (function.decoded->is_refused.load()) return;
     const std::uint32_t uses = heat.load() + 1;
     heat.store(uses);
-    const bool is_hot = uses >= kHot * (1 + tiering.unit_count / kUnitsPerStep);
-    const bool is_due =
-        tiering.tier == Tier::adaptive ? uses == kWarm || is_hot : tiering.tier == Tier::compiled;
+    const bool is_hot = uses >= kHot * weight(function) * (1 + tiering.unit_count / kUnitsPerStep);
+    const bool is_due = tiering.tier == Tier::adaptive ? uses == kWarm * weight(function) || is_hot
+                                                       : tiering.tier == Tier::compiled;
     if (!is_due || !tiering.mutex.try_lock()) return;
     if (tiering.tier == Tier::compiled) {
         compile_all(*function.owner);
