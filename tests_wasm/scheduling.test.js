@@ -28,7 +28,7 @@ describe.each([...COMMANDS, ...tiers])("on $name", (target) => {
 
 if (FULL) {
   test("builtins work in portions on ten million elements", async () => {
-    expect(await runFixture(native, "portion_tests", ["10000000"])).toEqual(success("29 operations\n"));
+    expect(await runFixture(native, "portion_tests", ["10000000"])).toEqual(success("59 operations\n"));
   });
 }
 

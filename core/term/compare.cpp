@@ -226,27 +226,40 @@ int find_order(PairWalk &walk, std::int64_t &units) {
     return order == kUnequalHashMaps ? compare_hash_maps(walk.pair) : order;
 }
 
-/// What is sorted is mostly atoms, floats, binaries and tuples of those, and is decided without a stack.
+/// What is sorted is mostly small tuples and short lists of atoms, numbers and binaries, which need no walk.
+/// It gives kUndecided for anything else, or after `steps`, which so also bound the recursion.
+int glance(Term a, Term b, bool exact, int &steps) {
+    constexpr std::uint64_t kMostBits = 1 << 13;
+    const auto at_field = [&](Term left, Term right) {
+        if (--steps < 0) return kUndecided;
+        if (left == right) return 0;
+        return compare_detail::both_small(left, right) ? compare_detail::compare_smalls(left, right)
+                                                       : glance(left, right, exact, steps);
+    };
+    if (a.is_tuple() && Tuple::has_arity(b, Tuple(a).arity())) {
+        for (std::size_t index = 0; index < Tuple(a).arity(); ++index) {
+            if (const int order = at_field(a.fields()[index], b.fields()[index])) return order;
+        }
+        return 0;
+    }
+    if (a.is_cons() && b.is_cons()) {
+        for (; a.is_cons() && b.is_cons(); a = a.tail(), b = b.tail()) {
+            if (const int order = at_field(a.head(), b.head())) return order;
+        }
+        return at_field(a, b);
+    }
+    if (a.is_atom() && b.is_atom()) return compare_atoms(Atom(a), Atom(b));
+    if (a.is_immediate_float() && b.is_immediate_float())
+        return compare_floats(a.float_value(), b.float_value(), exact);
+    if (!a.is_bitstring() || !b.is_bitstring() || Bitstring(a).bit_size() > kMostBits) return kUndecided;
+    return compare_bits(Bitstring(a).bits(), Bitstring(b).bits());
+}
+
 template <Pace kPace>
 int compare_pair(Term a, Term b, bool exact) {
-    constexpr std::size_t kMostScanned = 64;
-    if (a.is_tuple() && Tuple::has_arity(b, Tuple(a).arity()) && Tuple(a).arity() <= kMostScanned) {
-        const std::size_t arity = Tuple(a).arity();
-        std::size_t index = 0;
-        while (index < arity && a.fields()[index] == b.fields()[index]) ++index;
-        if (index == arity) return 0;
-        const Term left = a.fields()[index];
-        const Term right = b.fields()[index];
-        if (compare_detail::both_small(left, right)) return compare_detail::compare_smalls(left, right);
-        if (left.is_atom() && right.is_atom()) return compare_atoms(Atom(left), Atom(right));
-    } else if (a.is_atom() && b.is_atom()) {
-        return a == b ? 0 : compare_atoms(Atom(a), Atom(b));
-    } else if (a.is_immediate_float() && b.is_immediate_float()) {
-        return compare_floats(a.float_value(), b.float_value(), exact);
-    } else if (a.is_bitstring() && b.is_bitstring()) {
-        return compare_bits(Bitstring(a).bits(), Bitstring(b).bits());
-    }
-    return compare_by<kPace>(find_order, {a, b, exact});
+    int steps = 48;
+    const int order = glance(a, b, exact, steps);
+    return order != kUndecided ? order : compare_by<kPace>(find_order, {a, b, exact});
 }
 
 }  // namespace
