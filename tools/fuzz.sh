@@ -58,7 +58,7 @@ compare_programs() {
 
 require otp
 mkdir -p "$ebin"
-erlc -o "$ebin" tests_native/fuzz/*.erl library/clause_{archive,source}.erl
+erlc -o "$ebin" tests_native/fuzz/*.erl tools/packs/*.erl library/clause_{archive,source}.erl
 for target in "${targets[@]}"; do
     announce "Fuzzing $target for $seconds s"
     if [[ $target == programs ]]; then compare_programs; else search "$target"; fi

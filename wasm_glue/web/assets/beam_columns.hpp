@@ -1,5 +1,5 @@
 // Files taken apart into columns of like data, which deflate to little more than half of what .beam files
-// do. tools/split_library.escript takes them apart, and this puts them together again, byte for byte.
+// do. tools/packs takes them apart, and this puts them together again, byte for byte.
 //
 // A block is the sizes of its 256 columns, and then the columns. Numbers are in the compact coding of
 // operands.

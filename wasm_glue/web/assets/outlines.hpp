@@ -1,7 +1,6 @@
 // An outline is a module of the library without the bodies and lines of the functions that starting up and
 // small programs do not call. It loads as the module would, with the same MD5, atoms, literals and functions.
-// The first call of an absent function waits for the module's filling. tools/split_library.escript makes
-// both.
+// The first call of an absent function waits for the module's filling. tools/packs makes both.
 //
 // A filling is a .beam container too. Its chunks take the place of the outline's, except for these:
 //

@@ -1,5 +1,4 @@
-// The library as packs, each fetched when one of its files is first opened. tools/split_library.escript
-// writes them.
+// The library as packs, each fetched when one of its files is first opened. tools/packs writes them.
 //
 // A pack is a row of blocks, each a raw deflate stream of what beam_columns.hpp describes, and unpacked when
 // one of its files is first read. boot.pack starts with the directory of all packs: its CRC-32, size and
