@@ -3,10 +3,9 @@
 #include <map>
 #include <string_view>
 
+#include "builtins/ets/match_functions.hpp"
 #include "builtins/ets/match_spec.hpp"
 #include "builtins/ets/trace_forms.hpp"
-#include "builtins/term/relations.hpp"
-#include "core/builtin/registry.hpp"
 #include "core/interpreter/machine.hpp"
 #include "core/map/map.hpp"
 #include "core/support/work_stack.hpp"
@@ -16,40 +15,6 @@ namespace clause::ets {
 namespace {
 
 using Code = MatchOp::Code;
-
-/// The functions of the module erlang that a specification may call, by arity. Length and relations trap.
-constexpr std::string_view kFunctions[] = {
-    " node self ",
-    " + - abs bit_size bnot byte_size ceil float floor hd is_atom is_binary is_bitstring is_boolean is_float"
-    " is_function is_integer is_list is_map is_number is_pid is_port is_reference is_tuple length map_size"
-    " node not round size tl trunc tuple_size ",
-    " * + - / /= < =/= =:= =< == > >= and band binary_part bor bsl bsr bxor div element is_function"
-    " is_map_key map_get max min or rem xor ",
-    " binary_part is_integer is_record ",
-};
-
-bool is_among(std::string_view words, Atom name) {
-    const std::string_view text = name.text();
-    if (text.empty() || text.contains(' ')) return false;
-    for (std::size_t at = words.find(text); at != std::string_view::npos; at = words.find(text, at + 1)) {
-        if (words[at - 1] == ' ' && words[at + text.size()] == ' ') return true;
-    }
-    return false;
-}
-
-Result length_in_one_portion(Context & /*context*/, const Term *arguments) {
-    const std::int64_t cells = list_length(arguments[0]);
-    return cells < 0 ? badarg() : Term::small(cells);
-}
-
-/// Null if a specification may not call it.
-BuiltinFunction find_function(Atom name, std::size_t arity) {
-    if (arity >= std::size(kFunctions) || !is_among(kFunctions[arity], name)) return nullptr;
-    if (name == "length"_atom) return length_in_one_portion;
-    if (const BuiltinFunction relation = relation_in_one_portion(name)) return relation;
-    const BuiltinEntry *entry = find_builtin("erlang"_atom, name, arity);
-    return entry == nullptr ? nullptr : entry->function;
-}
 
 /// Orders variables by their numbers.
 struct VariableOrder {
@@ -243,7 +208,7 @@ class Compiler {
     bool expand_call(Tuple form, Register target) {
         const Atom name(form[0]);
         const std::span<const Term> arguments = form.elements().subspan(1);
-        if (const BuiltinFunction function = find_function(name, arguments.size())) {
+        if (const BuiltinFunction function = find_match_function(name, arguments.size())) {
             defer_with_operands({.code = Code::call, .target = target, .function = function}, arguments,
                                 false);
             return true;
@@ -283,7 +248,7 @@ class Compiler {
 
     /// 'and' and 'or' take any number of arguments, which are folded into the operator's neutral value.
     void expand_strict(Atom name, std::span<const Term> arguments, Register target) {
-        const BuiltinFunction function = find_function(name, 2);
+        const BuiltinFunction function = find_match_function(name, 2);
         for (std::size_t index = arguments.size(); index-- != 0;) {
             const Register operands = allocate(2);
             defer({.code = Code::call, .target = target, .source = operands, .function = function});
