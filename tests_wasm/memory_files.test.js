@@ -109,4 +109,7 @@ test("given files get their directories, and relative paths follow the current o
   expect(OPERATIONS.read(files, Buffer.from("a.erl"), null, 0)).toBe("text");
   expect(OPERATIONS.list(files, Buffer.from(".."))).toBe("b.bin,deep");
   expect(OPERATIONS.list(files, Buffer.from("../../.."))).toBe("src");
+  files.rename(Buffer.from("/src"), Buffer.from("/lib"));
+  expect(decode(files.currentDirectory())).toBe("/lib/deep");
+  expect(OPERATIONS.read(files, Buffer.from("a.erl"), null, 0)).toBe("text");
 });

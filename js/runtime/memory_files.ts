@@ -115,6 +115,9 @@ export class MemoryFiles implements FileSystem {
     }
     put(target, node);
     put(source, undefined, true);
+    if (liesIn(this.#current, source.names)) {
+      this.#current = [...target.names, ...this.#current.slice(source.names.length)];
+    }
   }
 
   makeHardLink(): never {
