@@ -10,8 +10,8 @@
 
 -define(ALWAYS, [erts, kernel, stdlib, clause]).
 %% The modules of Clause that a built program can reach.
--define(AT_RUN_TIME, ["clause_application", "clause_break", "clause_command", "clause_io", "clause_names",
-                      "clause_script", "clause_socket", "clause_source"]).
+-define(AT_RUN_TIME, ["clause_application", "clause_break", "clause_command", "clause_configuration", "clause_io",
+                      "clause_names", "clause_script", "clause_socket", "clause_source"]).
 -define(NATIVE_MARK, "clause:library:1").
 -define(BUILT_MARK, "clause:built:").
 -define(EXECUTABLE, "/proc/self/exe").

@@ -25,7 +25,7 @@ of_program(Path) ->
 -spec of_project(clause_project:project()) -> [bundled(), ...].
 of_project(#{own := Own, main := Main} = Project) ->
     planned([read(Name, own) || Name <- Own], clause_application:entry_point(Main),
-            clause_application:configuration(Project)).
+            clause_configuration:read(Project)).
 
 -spec of_name(string()) -> [bundled(), ...].
 of_name(Text) ->
@@ -70,7 +70,7 @@ of_files(Path, Main, Files) ->
     [#{files := Own} = First | Others] = Bundled,
     [First#{name := list_to_atom(Name), files := [clause_application:plan([], {Main, Function, Arity}, []) | Own]} | Others].
 
--spec planned([bundled(), ...], clause_application:entry_point(), clause_application:configuration()) ->
+-spec planned([bundled(), ...], clause_application:entry_point(), clause_configuration:configuration()) ->
           [bundled(), ...].
 planned([#{files := Files} = Main | Others] = Own, Entry, Configuration) ->
     [Main#{files := [clause_application:plan([Name || #{name := Name} <- Own], Entry, Configuration) | Files]} | Others].

@@ -69,7 +69,7 @@ prepare(Directory, Profile) ->
 -spec test(file:filename(), [string()]) -> no_return().
 test(Directory, Chosen) ->
     #{own := Own} = Project = prepare(Directory, test),
-    clause_application:configure(Project),
+    clause_configuration:put_in_force(clause_configuration:read(Project)),
     All = [Module || Name <- Own, Module <- clause_application:modules(Name)],
     %% EUnit runs the tests in NAME_tests together with those of NAME.
     Implied = [list_to_atom(atom_to_list(Module) ++ "_tests") || Module <- All],

@@ -2,7 +2,7 @@
 -module(clause_mix).
 -export([configuration/1]).
 
--spec configuration(clause_project:project()) -> clause_application:configuration().
+-spec configuration(clause_project:project()) -> clause_configuration:configuration().
 configuration(#{root := Root, profile := Profile, own := [Main | _]}) ->
     [Fixed, Late] = [[File || File <- [filename:join([Root, "config", Name])], filelib:is_regular(File)]
                      || Name <- ["config.exs", "runtime.exs"]],
@@ -17,7 +17,7 @@ configuration(#{root := Root, profile := Profile, own := [Main | _]}) ->
             lists:foldl(fun(File, Earlier) -> 'Elixir.Config.Reader':merge(Earlier, read(File, Environment)) end, [], Files)
     end.
 
--spec read(file:filename(), atom()) -> clause_application:configuration().
+-spec read(file:filename(), atom()) -> clause_configuration:configuration().
 read(File, Environment) ->
     try
         'Elixir.Config.Reader':'read!'(unicode:characters_to_binary(File), [{env, Environment}, {target, host}])

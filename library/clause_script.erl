@@ -10,6 +10,7 @@
 -define(UNREADABLE_STATUS, 1).
 -define(FAILURE_STATUS, 127).
 -define(PRINTED_DEPTH, 50).
+-define(MOST_MEGABYTES, 256).
 
 %% Returns only for an application that is to stay up.
 -spec start() -> true.
@@ -72,10 +73,11 @@ compiled_form(File) ->
 read("-") ->
     Options = [Option || {Name, _} = Option <- io:getopts(), Name =:= binary orelse Name =:= encoding],
     ok = io:setopts([binary, {encoding, latin1}]),
-    Contents = read_input([]),
+    Contents = read_input(<<>>),
     ok = io:setopts(Options),
     Contents;
 read(File) ->
+    _ = [check_size(File, Size) || {ok, #file_info{size = Size}} <- [prim_file:read_file_info(File)]],
     case file:read_file(File) of
         {ok, Contents} ->
             Contents;
@@ -83,12 +85,17 @@ read(File) ->
             stop(?UNREADABLE_STATUS, "Failed to open file: ~ts: ~ts", [File, file:format_error(Reason)])
     end.
 
--spec read_input([binary()]) -> binary().
-read_input(Chunks) ->
+-spec read_input(binary()) -> binary().
+read_input(Earlier) ->
+    check_size("standard input", byte_size(Earlier)),
     case file:read(standard_io, 65536) of
-        {ok, Chunk} -> read_input([Chunk | Chunks]);
-        _End -> iolist_to_binary(lists:reverse(Chunks))
+        {ok, Chunk} -> read_input(<<Earlier/binary, Chunk/binary>>);
+        _End -> Earlier
     end.
+
+-spec check_size(file:filename(), non_neg_integer()) -> false.
+check_size(File, Size) ->
+    Size > ?MOST_MEGABYTES bsl 20 andalso fail("~ts is larger than the limit of ~w MB", [File, ?MOST_MEGABYTES]).
 
 %% An escript's header is a #! line and comments.
 -spec after_header(binary()) -> binary().

@@ -3,6 +3,8 @@
 -module(clause_source).
 -export([compile/4, forms/3, consult/1, terms/2, read/1, parse/2, plain/1, parse_transform/2, format_error/1]).
 
+-define(MOST_MEGABYTES, 64).
+
 -type function_name() :: {atom(), arity()}.
 -type form() :: erl_parse:abstract_form() | erl_parse:form_info().
 
@@ -15,14 +17,19 @@ compile(File, Bytes, EntryPoints, Options) ->
 
 %% Of the compiler's options, those for macros, include directories, features and determinism count.
 -spec forms(file:filename(), binary(), [compile:option()]) -> {[form()], Features :: [atom()]}.
+forms(File, Bytes, _Options) when byte_size(Bytes) > ?MOST_MEGABYTES bsl 20 ->
+    refusal(File, 1, too_large);
 forms(File, Bytes, Options) ->
     case text(Bytes) of
         {FirstLine, {ok, Text}} ->
             preprocess(File, FirstLine, Text, Options);
         {FirstLine, {error, TextBefore}} ->
-            Line = FirstLine + length([C || C <- TextBefore, C =:= $\n]),
-            {[{attribute, erl_anno:new(1), file, {File, 1}}, {error, {Line, ?MODULE, not_utf8}}], []}
+            refusal(File, FirstLine + length([C || C <- TextBefore, C =:= $\n]), not_utf8)
     end.
+
+-spec refusal(file:filename(), pos_integer(), not_utf8 | too_large) -> {[form()], []}.
+refusal(File, Line, Reason) ->
+    {[{attribute, erl_anno:new(1), file, {File, 1}}, {error, {Line, ?MODULE, Reason}}], []}.
 
 %% These three end the program if they fail.
 
@@ -66,7 +73,9 @@ text(Bytes) ->
     {FirstLine, Source} = skip_shebang(plain(Bytes)),
     {FirstLine, decode(Source)}.
 
--spec format_error(not_utf8) -> string().
+-spec format_error(not_utf8 | too_large) -> string().
+format_error(too_large) ->
+    lists:concat(["the source is larger than the limit of ", ?MOST_MEGABYTES, " MB"]);
 format_error(not_utf8) ->
     "cannot translate from UTF-8; save the file as UTF-8, or start it with \"%% coding: latin-1\"".
 

@@ -1,5 +1,5 @@
 // Damaged files and wrong flags give errors that name the cause: see docs/input.md.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { Clause } from "../dist/js/node/index.js";
@@ -58,6 +58,16 @@ describe.each(COMMANDS)("on $name", (target) => {
     const files = { tool: "#!/usr/bin/env escript\nPK\x03\x04 and no more" };
     expectRefusal(await run(target, ["tool"], { files }), /cannot load tool: the archive is cut short/);
   });
+
+  test.concurrent.each([
+    ["script.erl", 65, /script.erl:1: the source is larger than the limit of 64 MB/],
+    ["script.beam", 5000, /script.beam is larger than the limit of 256 MB/],
+  ])("a %s of %i MB", (name, megabytes, cause) =>
+    inDirectory({ [name]: "" }, async (cwd) => {
+      truncateSync(join(cwd, name), megabytes * 2 ** 20);
+      expectRefusal(await target.run([name], { cwd, timeout: TIMEOUT }), cause);
+    }),
+  );
 
   test.concurrent("a bad external term", async () => {
     const code =
@@ -129,6 +139,7 @@ describe("through the JavaScript API", () => {
     const bundle = await built("web");
     const cases = [
       ...BAD_BEAMS,
+      ["", Buffer.concat([BEAM], 2 ** 28 + 1), /larger than the limit of 256 MB/],
       ["", bundle.subarray(0, -100), /the archive is cut short/],
       ["", flipped(bundle, bundle.indexOf("script.beam") + 200), /the archive is damaged/],
     ];

@@ -337,6 +337,8 @@ class Loader {
 }  // namespace
 
 PreparedModule prepare_module(std::span<const std::uint8_t> beam) {
+    constexpr std::size_t kMostBytes = 256 << 20;
+    if (beam.size() > kMostBytes) return {nullptr, "it is larger than the limit of 256 MB"};
     const std::optional<BeamFile> file = BeamFile::open(beam);
     if (!file) {
         return {nullptr, as_text(beam).starts_with("FOR1") ? "it is cut short, or its chunks are damaged"
