@@ -43,7 +43,7 @@ integers(Size) -> [erlang:phash2(N, 100000) || N <- lists:seq(1, Size)].
 floats(Size) -> [N / 7 || N <- integers(Size)].
 
 -spec bignum(pos_integer()) -> pos_integer().
-bignum(Bytes) -> binary:decode_unsigned(<< <<N>> || N <- integers(Bytes)>>).
+bignum(Bytes) -> binary:decode_unsigned(<< <<(erlang:phash2({N, Bytes}))>> || N <- lists:seq(1, Bytes)>>).
 
 -spec text(pos_integer()) -> binary().
 text(Size) -> << <<(integer_to_binary(N))/binary, "th ">> || N <- integers(Size)>>.

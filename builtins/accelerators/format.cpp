@@ -5,6 +5,8 @@
 #include <string>
 
 #include "builtins/accelerators/layout.hpp"
+#include "builtins/accelerators/options.hpp"
+#include "builtins/accelerators/print_limits.hpp"
 #include "core/number/number_text.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/utf8.hpp"
@@ -35,6 +37,21 @@ std::string fixed_point_text(double value, std::size_t decimals) {
     }
     digits.insert(size - decimals, 1, '.').insert(0, int(carries), '1');
     return digits.insert(0, int(std::signbit(value)), '-');
+}
+
+/// `text` is a character or a deep list of them.
+void for_each_code(Term text, auto visit) {
+    WorkStack<Term> rests;
+    for (rests.push(text); !rests.empty();) {
+        Term part = rests.pop();
+        for (; part.is_cons() && part.head().is_small(); part = part.tail()) visit(part.head().small_value());
+        if (part.is_cons()) {
+            rests.push(part.tail());
+            rests.push(part.head());
+        } else if (!part.is_nil()) {
+            visit(part.small_value());
+        }
+    }
 }
 
 /// Its functions give false to decline.
@@ -99,6 +116,7 @@ class Formatter {
         if (take('.') && !read_number(precision_)) return false;
         pad_ = !take('.') ? character(' ') : take_from(take('*') ? arguments_ : format_);
         is_unicode_ = take('t');
+        is_ordered_ = take('k');
         return is_byte(pad_) && pad_.small_value() >= ' ';
     }
 
@@ -116,11 +134,21 @@ class Formatter {
         if (letter == 'f') return put_float(argument);
         if (precision_ != kAbsent) return false;
         if (letter == 's') return argument.is_atom() ? put_flat(Atom(argument).text()) : put_string(argument);
-        if (letter == 'w') return put_term(argument, TermStyle::plain, room_);
-        if (letter == 'p') return put_pretty(argument);
+        if (letter == 'w' || letter == 'W') {
+            return is_whole(argument, TermStyle::plain, letter == 'W') &&
+                   put_term(argument, TermStyle::plain, room_);
+        }
+        if (letter == 'p' || letter == 'P') return put_pretty(argument, letter == 'P');
         if (letter != 'c' || has_field || !argument.is_small()) return false;
         put(is_unicode_ ? argument : Term::small(argument.small_value() & 0xFF));
         return true;
+    }
+
+    bool is_whole(Term term, TermStyle style, bool has_depth) {
+        if (!has_depth && !is_ordered_) return true;
+        const PrintLimits limits{.depth = has_depth ? take_from(arguments_) : PrintLimits::kNone,
+                                 .maps_order = is_ordered_ ? "ordered"_atom : "undefined"_atom};
+        return limits.leave_alone(heap_, term, style);
     }
 
     /// Negative if `size` characters do not fit the field.
@@ -171,11 +199,11 @@ class Formatter {
         return !text.failed() && put_nested(text.value(), room - left);
     }
 
-    bool put_pretty(Term term) {
+    bool put_pretty(Term term, bool has_depth) {
         const TermStyle style = is_unicode_ ? TermStyle::pretty_unicode : TermStyle::pretty;
         const std::int64_t line_length = width_ == kAbsent ? kLineLength : width_;
         width_ = kAbsent;
-        if (line_length < 0) return false;
+        if (line_length < 0 || !is_whole(term, style, has_depth)) return false;
         // A line length of zero stands for no limit.
         if (line_length == 0 || term.is_immediate()) return put_term(term, style, room_);
         if (column_ < line_length && put_term(term, style, line_length - column_ - 2)) return true;
@@ -187,20 +215,12 @@ class Formatter {
     /// Goes over the output since the last call.
     std::int64_t exact_column() {
         const Term unseen = last_seen_.is_nil() ? output_.finish() : last_seen_.tail();
-        WorkStack<Term> rests;
         for (Term cell = unseen; cell.is_cons(); cell = cell.tail()) {
             last_seen_ = cell;
-            for (rests.push(cell.head()); !rests.empty();) {
-                const Term part = rests.pop();
-                if (part.is_cons()) {
-                    rests.push(part.tail());
-                    rests.push(part.head());
-                } else if (part == character('\n')) {
-                    seen_column_ = 0;
-                } else if (!part.is_nil()) {
-                    seen_column_ += part == character('\t') ? kTabWidth - seen_column_ % kTabWidth : 1;
-                }
-            }
+            for_each_code(cell.head(), [this](std::int64_t code) {
+                seen_column_ += code == '\t' ? kTabWidth - seen_column_ % kTabWidth : 1;
+                if (code == '\n') seen_column_ = 0;
+            });
         }
         return seen_column_;
     }
@@ -249,6 +269,7 @@ class Formatter {
     std::int64_t precision_ = kAbsent;
     Term pad_ = character(' ');
     bool is_unicode_ = false;
+    bool is_ordered_ = false;
 };
 
 Result format(Heap &heap, Term control, Term arguments) {
@@ -257,10 +278,30 @@ Result format(Heap &heap, Term control, Term arguments) {
     return Formatter(heap, control, arguments).run();
 }
 
+Result format_with(Heap &heap, Term control, Term arguments, Term options) {
+    const bool has_limit = option(options, "chars_limit"_atom, PrintLimits::kNone) != PrintLimits::kNone;
+    return has_limit ? decline() : format(heap, control, arguments);
+}
+
+/// One line of printable ASCII without escapes or empty maps. Beyond that, OTP's text differs from the
+/// list's.
+Result format_binary(Heap &heap, Term control, Term arguments) {
+    std::string text;
+    bool is_plain = true;
+    for_each_code(TRY(format(heap, control, arguments)), [&](std::int64_t code) {
+        is_plain = is_plain && !text.ends_with('\n') && code != '\\' &&
+                   ((code >= ' ' && code <= '~') || code == '\n');
+        text += char(code);
+    });
+    return is_plain && !text.contains("#{}") ? make_binary(heap, text) : decline();
+}
+
 }  // namespace
 
 BuiltinTable format_table() {
-    static constexpr BuiltinEntry kEntries[] = {accelerator<format>("format")};
+    static constexpr BuiltinEntry kEntries[] = {accelerator<format>("format"),
+                                                accelerator<format_with>("format"),
+                                                accelerator<format_binary>("bformat")};
     return kEntries;
 }
 

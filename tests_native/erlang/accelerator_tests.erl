@@ -88,8 +88,15 @@ functions() ->
         {json, decode, fun() -> [mutate(iolist_to_binary([json_text(2), pick(["", " ", " 1"])])), acc, pick([#{}, #{null => nil}])] end},
         {io_lib, collect_line, fun() -> [pick([start, start, [<<"a">>]]), utf8(text()), latin1, []] end},
         {io_lib, fread, fun scanned/0},
-        {io_lib, write, fun() -> [term(3), pick([-1, -1, 3]), pick([latin1, unicode]), undefined, pick([-1, -1, 20])] end},
+        {io_lib, write, fun() -> [term(3), pick([-1, -1, 3, depth()]), pick([latin1, unicode]), pick([undefined, ordered]), pick([-1, -1, 20])] end},
         {io_lib_pretty, print, fun() -> [wide_term(3), many(4, fun print_option/0)] end},
+        {io_lib_pretty, print, fun() -> [wide_term(2), [{depth, pick([-1, depth()])}, {chars_limit, pick([-1, depth() * depth()])}]] end},
+        {io_lib, format, fun() -> [pick(["~P", "~W", "~tkP", "~0kW"]), [term(2), depth()]] end},
+        {io_lib, format, fun() -> format() ++ [pick([[], [{chars_limit, -1}], [{chars_limit, 40}]])] end},
+        {io_lib, bformat, fun format/0},
+        {io_lib, bformat, fun() -> [pick(["~p", "at ~w ~p~n", "~0p"]), [wide_term(2) | many(2, fun() -> term(1) end)]] end},
+        {json, format, fun() -> [pick([json(4), #{key => [many(60, fun integer/0) ++ many(fun() -> json(2) end)]}])] end},
+        {uri_string, recompose, fun() -> [uri_parts()] end},
         {io_lib, print, fun() -> [wide_term(4)] end},
         {io_lib, format, fun() -> [pick(["~p~p", "~tp ~tp", "a\tb ~20p~n~p", "~s\t~40tp"]), [pick([text(), "ab"]), wide_term(4)]] end},
         {json, encode, fun() -> [json(3)] end},
@@ -157,7 +164,9 @@ term(Depth) ->
 
 print_option() ->
     pick([{column, rand:uniform(90) - 1}, {line_length, pick([0, 10, 33, 120])}, {encoding, pick([latin1, unicode])},
-          pick([{depth, -1}, {depth, 9}, {chars_limit, 50}, {strings, false}, {line_max_chars, 20}, {maps_order, reversed}])]).
+          pick([{depth, -1}, {depth, 9}, {chars_limit, 50}, {strings, false}, {line_max_chars, 20}, {maps_order, pick([ordered, reversed])}])]).
+
+depth() -> rand:uniform(pick([6, 20, 60])) - 1.
 
 wide_term(0) ->
     rarely(4, term(0), fun() -> one_of([fun bytes/0, fun() -> either(lists:append(many(fun() -> "some text " end))) end]) end);
@@ -179,6 +188,11 @@ uri() ->
     lists:flatmap(Part, [["http://", "a+1://", "http://", "", "//", "1a://", "urn:"], ["", "", "me@", "me:pw@"],
                          ["example.com", "10.0.0.1", "1.2", "999.1.1.1", "1a", "[::1]", ""], ["", "", ":80", ":007"],
                          ["", "/", "/a/b.c", "/a:b@c//"], ["", "?a=1&b=/?", "?"], ["", "", "#top", "#a?/"]]).
+
+uri_parts() ->
+    Parts = case uri_string:parse(either(uri())) of #{} = Parsed -> Parsed; _ -> #{} end,
+    Key = pick([scheme, userinfo, host, port, path, query, fragment, other]),
+    rarely(2, Parts, fun() -> Parts#{Key => pick([either(query()), either(path()), 8, undefined])} end).
 
 time_options() ->
     [{offset, pick(["Z", "z", "+02:30", "-11:00", "+02", 0])}

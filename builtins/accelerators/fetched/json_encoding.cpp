@@ -1,4 +1,4 @@
-// json:encode/1. Programs can see how its iodata is nested, so that is as in OTP.
+// json:encode/1 and format/1. Programs can see how their iodata is nested, so that is as in OTP.
 #include "builtins/accelerators/expansion.hpp"
 #include "builtins/accelerators/fetched/json_text.hpp"
 #include "builtins/accelerators/number_text.hpp"
@@ -17,7 +17,7 @@ class JsonWriter {
         return written;
     }
 
-  private:
+  protected:
     static constexpr std::size_t kWorkPerValue = 8;
     static constexpr std::size_t kRememberedKeys = 32;
 
@@ -119,12 +119,104 @@ class JsonWriter {
     Key keys_[kRememberedKeys]{};
 };
 
+// NOLINTBEGIN(misc-no-recursion): kDeepest bounds it.
+class JsonFormatter : JsonWriter {
+  public:
+    explicit JsonFormatter(Heap &heap) : JsonWriter(heap) {}
+
+    Result run(Term whole) {
+        const Result written = format(whole, 0, 0);
+        charge_work(work_);
+        return heap_.list({TRY(written), character('\n')});
+    }
+
+  private:
+    static constexpr std::size_t kDeepest = 10;
+    static constexpr std::size_t kIndent = 2;
+    static constexpr std::size_t kLineLength = 100;
+
+    static std::size_t size_of(Term iodata) {
+        std::size_t size = 0;
+        WorkStack<Term> parts;
+        for (parts.push(iodata); !parts.empty();) {
+            Term part = parts.pop();
+            for (; part.is_cons(); part = part.tail()) parts.push(part.head());
+            size += part.is_bitstring() ? Bitstring(part).bit_size() / 8 : int(part.is_small());
+        }
+        return size;
+    }
+
+    Term new_line(std::size_t level) {
+        constexpr std::string_view kLongest = "\n                    ";
+        static_assert(kLongest.size() == 1 + kDeepest * kIndent);
+        Term &line = new_lines_[level];
+        return line.is_bitstring() ? line : line = binary(kLongest.substr(0, 1 + level * kIndent));
+    }
+
+    Result format(Term value, std::size_t level, std::size_t column) {
+        const bool is_object = value.is_map() && Map(value).size() > 0;
+        if (!spend(kWorkPerValue)) return decline();
+        if (!is_object && !value.is_cons()) return write(value);
+        if (level == kDeepest) return decline();
+        return is_object ? format_object(Map(value), level) : format_array(value, level, column);
+    }
+
+    /// Its first element decides whether each has a line, or they fill lines.
+    Result format_array(Term list, std::size_t level, std::size_t column) {
+        const Term head = list.head();
+        const bool fills = !head.is_list() && !head.is_map() && !head.is_bitstring() && column <= kLineLength;
+        const Term line = new_line(level + 1);
+        if (!fills) column = (level + 1) * kIndent;
+        const Term first = TRY(format(head, level + 1, column));
+        if (fills) column += 1 + size_of(first);
+        ListBuilder rest(heap_);
+        for (list = list.tail(); list.is_cons(); list = list.tail()) {
+            const Term element = TRY(format(list.head(), level + 1, column));
+            const bool shares_line = fills && column < kLineLength;
+            const Term item =
+                heap_.cons(shares_line ? character(',') : heap_.cons(character(','), line), element);
+            if (fills) column = shares_line ? column + size_of(item) : size_of(item) - 2;
+            rest.add(item);
+        }
+        if (!list.is_nil()) return decline();
+        return fills ? heap_.list({character('['), first, rest.finish(), character(']')})
+                     : heap_.list(
+                           {character('['), line, first, rest.finish(), new_line(level), character(']')});
+    }
+
+    /// Only a flat map lists its keys in order.
+    Result format_object(Map map, std::size_t level) {
+        if (!map.is_flat()) return decline();
+        const Term line = new_line(level + 1);
+        Term first = Term::none();
+        ListBuilder rest(heap_);
+        for (MapCursor cursor(map); cursor.next();) {
+            const Term key = TRY(write_key(cursor.key()));
+            const Term value =
+                TRY(format(cursor.value(), level + 1, (level + 1) * kIndent + 2 + size_of(key)));
+            const Term entry = heap_.cons(key, heap_.cons(colon_, value));
+            if (map.size() == 1 && !cursor.value().is_list() && !cursor.value().is_map())
+                return heap_.list({heap_.make_string("{ "), entry, heap_.make_string(" }")});
+            first.is_none() ? void(first = entry)
+                            : rest.add(heap_.cons(character(','), heap_.cons(line, entry)));
+        }
+        const Term end = heap_.list({new_line(level), character('}')});
+        const Term others = map.size() == 1 ? end : heap_.cons(rest.finish(), end);
+        return heap_.cons(character('{'), heap_.cons(line, heap_.cons(first, others)));
+    }
+
+    Term colon_ = heap_.make_string(": ");
+    Term new_lines_[kDeepest + 1]{};
+};
+// NOLINTEND(misc-no-recursion)
+
 Result encode(Heap &heap, Term value) { return JsonWriter(heap).run(value); }
+Result format(Heap &heap, Term value) { return JsonFormatter(heap).run(value); }
 
 }  // namespace
 
 BuiltinTable json_encoding_table() {
-    static constexpr BuiltinEntry kEntries[] = {accelerator<encode>("encode")};
+    static constexpr BuiltinEntry kEntries[] = {accelerator<encode>("encode"), accelerator<format>("format")};
     return kEntries;
 }
 

@@ -84,6 +84,40 @@ Result parse(Heap &heap, Term string) {
     return rest.empty() ? make_map(heap, {pairs.data(), pairs.size()}) : decline();
 }
 
+/// A URI with a scheme and a host, whose parts are of one type and need no encoding.
+Result recompose(Heap &heap, Map parts) {
+    const bool is_list = map_find(parts, "path"_atom).is_list();
+    std::string uri;
+    std::size_t found = 0;
+    const auto append = [&](Atom key, std::string_view before, const Alphabet &alphabet,
+                            std::string_view after) {
+        const Term part = map_find(parts, key);
+        if (part.is_none()) return true;
+        Text text(heap);
+        if (!text.load(part) || text.is_list() != is_list) return false;
+        ++found;
+        std::string_view rest = text.text;
+        uri.append(before).append(alphabet.take_from(rest)).append(after);
+        return rest.empty();
+    };
+    for (const Atom needed : {"scheme"_atom, "host"_atom, "path"_atom}) {
+        if (map_find(parts, needed).is_none()) return decline();
+    }
+    if (!append("scheme"_atom, "", kScheme, "://") || uri[0] < 'A' ||
+        !append("userinfo"_atom, "", kUser, "@") || !append("host"_atom, "", kHost, ""))
+        return decline();
+    if (const Term port = map_find(parts, "port"_atom); port.is_small()) {
+        uri.append(":").append(integer_to_text(port, 10));
+        ++found;
+    }
+    const std::size_t path = uri.size();
+    if (!append("path"_atom, "", kPath, "") || (uri.size() > path && uri[path] != '/') ||
+        !append("query"_atom, "?", kQuery, "") || !append("fragment"_atom, "#", kQuery, "") ||
+        found != parts.size())
+        return decline();
+    return is_list ? heap.make_string(uri) : make_binary(heap, uri);
+}
+
 void append_encoded(std::string &encoded, std::string_view text, const Alphabet &plain, bool is_form) {
     while (encoded += plain.take_from(text), !text.empty()) {
         const auto byte = std::uint8_t(std::exchange(text, text.substr(1))[0]);
@@ -169,6 +203,7 @@ Result compose_query(Heap &heap, Term pairs) {
 BuiltinTable uri_table() {
     static constexpr BuiltinEntry kEntries[] = {
         accelerator<parse>("parse"),
+        accelerator<recompose>("recompose"),
         accelerator<quote>("quote"),
         accelerator<unquote>("unquote"),
         accelerator<unquote>("percent_decode"),
