@@ -88,6 +88,15 @@ test.each([
   },
 );
 
+test("a process of kernel outlasts fetches that fail", async () => {
+  let failures = 2;
+  const load = (name) => (name === "system.pack" && failures-- > 0 ? offline() : readAsset(name));
+  expect(await runFetching(["fetching.beam", "kernel"], { load })).toMatchObject({
+    ...success("true\n"),
+    stderr: "clause: cannot load system.pack: the network is down\n".repeat(2),
+  });
+});
+
 test("the system outlives the network", async () => {
   const load = (name) => (AT_START.includes(name) ? readAsset(name) : offline());
   const outcome = await runFetching(["fetching.beam", "offline"], { load });

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "core/process/lifetime.hpp"
-#include "core/process/names.hpp"
 #include "core/process/process_table.hpp"
+#include "core/process/vital_processes.hpp"
 #include "core/scheduler/run_queue.hpp"
 
 namespace clause {
@@ -13,32 +13,6 @@ namespace {
 
 /// A sender floods a mailbox if it has sent one part in so many of what is unread.
 constexpr std::uint64_t kFloodShare = 16;
-
-/// The processes that booting has started, and the later servers of the application `kernel`.
-class VitalProcesses {
-  public:
-    VitalProcesses() {
-        const Term supervisor = whereis("kernel_safe_sup"_atom);
-        if (!supervisor.is_local_pid()) return;
-        last_of_boot_ = Pid(supervisor).number();
-        const Lock lock(ProcessTable::lock_of(Pid(supervisor)));
-        if (const Process *process = ProcessTable::find(Pid(supervisor))) leader_ = process->group_leader;
-    }
-
-    bool contains(const Process &process) const {
-        if (process.is_system) return true;
-        const bool is_early = process.pid().number() <= last_of_boot_;
-        if (process.group_leader == leader_) return is_early || !name_of(process.pid()).is_none();
-        // A script runs in the process that has started these.
-        const Term name = is_early ? name_of(process.pid()) : Term::none();
-        return name == "logger"_atom || name == "application_controller"_atom ||
-               name == "erl_prim_loader"_atom;
-    }
-
-  private:
-    Word last_of_boot_ = 0;
-    Term leader_ = Term::none();
-};
 
 /// A binary is shared out among all that hold it.
 std::uint64_t binary_bytes_of(const Signal &message) {

@@ -10,12 +10,23 @@ namespace clause {
 [[clang::import_module("clause"), clang::import_name("fetch_asset")]] void fetch_asset(const char *name,
                                                                                        Asset *asset);
 
+void Asset::fetch(Word address) {
+    auto *const asset = reinterpret_cast<Asset *>(std::uintptr_t(address));
+    asset->pause_.reset();
+    fetch_asset(asset->name_.c_str(), asset);
+}
+
 Availability Asset::request(Pid asker) {
     if (is_present_) return Availability::present;
     if (std::erase(disappointed_, asker) > 0) return Availability::failed;
-    if (waiting_.empty()) fetch_asset(name_.c_str(), this);
+    if (waiting_.empty()) fetch(std::uintptr_t(this));
     if (!std::ranges::contains(waiting_, asker)) waiting_.push_back(asker);
     return Availability::pending;
+}
+
+void Asset::request_after(std::int64_t nanoseconds, Pid asker) {
+    if (waiting_.empty()) pause_.start_after(nanoseconds, fetch, std::uintptr_t(this));
+    waiting_.push_back(asker);
 }
 
 bool Asset::receive(std::string_view bytes) {

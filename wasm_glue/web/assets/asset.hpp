@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/term/views.hpp"
+#include "core/scheduler/timer.hpp"
 
 namespace clause {
 
@@ -24,6 +24,8 @@ class Asset {
 
     bool is_present() const { return is_present_; }
     Availability request(Pid asker);
+    /// For an asker that has just been told of a failure. It is then pending.
+    void request_after(std::int64_t nanoseconds, Pid asker);
     /// Ends the fetch. False if the file's `bytes` are of no use.
     bool receive(std::string_view bytes);
     void give_up();
@@ -35,7 +37,10 @@ class Asset {
     /// A side module has been linked by now, and comes without its bytes.
     virtual bool accept(std::string_view bytes) = 0;
 
+    static void fetch(Word address);
+
     std::string name_;
+    Timer pause_;
     bool is_present_ = false;
     std::vector<Pid> waiting_;
     std::vector<Pid> disappointed_;

@@ -8,6 +8,7 @@
 #include "core/code/module_table.hpp"
 #include "core/interpreter/exception.hpp"
 #include "core/interpreter/transfer.hpp"
+#include "core/process/vital_processes.hpp"
 #include "wasm_glue/web/assets/gate.hpp"
 #include "wasm_glue/web/assets/packs.hpp"
 
@@ -17,6 +18,9 @@ namespace {
 using Buffer = std::vector<std::uint8_t>;
 
 constexpr std::size_t kWordBytes = 4;
+/// An error would end the system with a vital process, so that fetches again, after pauses that double.
+constexpr std::int64_t kRetries = 6;
+constexpr std::int64_t kFirstPauseNanoseconds = 250'000'000;
 
 void append(Buffer &buffer, std::span<const std::uint8_t> bytes) {
     buffer.insert(buffer.end(), bytes.begin(), bytes.end());
@@ -82,17 +86,29 @@ Function *function_at(Atom module_name, std::int64_t address) {
     return nullptr;
 }
 
-/// Transfer::call sends the calls of absent functions here.
-Result call_absent(Process &process, Atom module, Atom name, std::int64_t address, Term arguments) {
-    Asset *const pack = complete_or_pack(process.heap, module);
-    if (pack != nullptr && pack->request(process.pid()) == Availability::pending)
-        return park<call_absent>(process, module, name, Term::small(address), arguments);
+Result call_when_present(Process &process, Atom module, Atom name, std::int64_t address, Term arguments,
+                         std::int64_t retries) {
+    if (Asset *const pack = complete_or_pack(process.heap, module)) {
+        const Availability availability = pack->request(process.pid());
+        const bool tries_again =
+            availability == Availability::failed && retries < kRetries && VitalProcesses().contains(process);
+        if (tries_again) pack->request_after(kFirstPauseNanoseconds << retries++, process.pid());
+        if (tries_again || availability == Availability::pending) {
+            return park<call_when_present>(process, module, name, Term::small(address), arguments,
+                                           Term::small(retries));
+        }
+    }
     Function *const function = function_at(module, address);
     if (list_length(arguments) < 0) return badarg();
     if (function == nullptr || is_absent(*function) || list_length(arguments) != function->arity)
         return raise(undefined_function(process.heap, module, name, arguments));
     for (Term *x = machine.x; arguments.is_cons(); arguments = arguments.tail()) *x++ = arguments.head();
     return call_instead(*function);
+}
+
+/// Transfer::call sends the calls of absent functions here.
+Result call_absent(Process &process, Atom module, Atom name, std::int64_t address, Term arguments) {
+    return call_when_present(process, module, name, address, arguments, 0);
 }
 
 }  // namespace
