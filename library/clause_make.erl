@@ -179,6 +179,7 @@ run(#{source := Source, forms := Forms, features := Features, files := Files, tr
             clause_home:write(beam_file(Home, Module), Beam),
             {Source, {Module, [{beam_file(Home, Module), erlang:md5(Beam)} | Inputs]}};
         {ok, Other, _, _} -> io:format("~ts: the module ~tw must be in a file of that name~n", [Source, Other]), error;
+        killed -> io:format("~ts: the compiler ran out of memory~n", [Source]), error;
         error -> error
     end.
 

@@ -114,7 +114,8 @@ compile(File, Contents) ->
     group_leader(whereis(standard_error), self()),
     case clause_source:compile(File, Contents, entry_points(), [report]) of
         {ok, _Module, Beam} -> Beam;
-        error -> fail("There were compilation errors.")
+        error -> fail("There were compilation errors.");
+        killed -> fail("The compiler ran out of memory.")
     end.
 
 -spec load_beam(file:filename(), binary()) -> {module, module()}.

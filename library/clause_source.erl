@@ -18,7 +18,8 @@ compile(File, Bytes, EntryPoints, Options) ->
 %% Of the compiler's options, those for macros, include directories, features and determinism count.
 -spec forms(file:filename(), binary(), [compile:option()]) -> {[form()], Features :: [atom()]}.
 forms(File, Bytes, _Options) when byte_size(Bytes) > ?MOST_MEGABYTES bsl 20 ->
-    refusal(File, 1, too_large);
+    %% With a line the compiler would quote it, and that may be all of the source.
+    refusal(File, none, too_large);
 forms(File, Bytes, Options) ->
     case text(Bytes) of
         {FirstLine, {ok, Text}} ->
@@ -27,7 +28,7 @@ forms(File, Bytes, Options) ->
             refusal(File, FirstLine + length([C || C <- TextBefore, C =:= $\n]), not_utf8)
     end.
 
--spec refusal(file:filename(), pos_integer(), not_utf8 | too_large) -> {[form()], []}.
+-spec refusal(file:filename(), pos_integer() | none, not_utf8 | too_large) -> {[form()], []}.
 refusal(File, Line, Reason) ->
     {[{attribute, erl_anno:new(1), file, {File, 1}}, {error, {Line, ?MODULE, Reason}}], []}.
 

@@ -60,7 +60,7 @@ describe.each(COMMANDS)("on $name", (target) => {
   });
 
   test.concurrent.each([
-    ["script.erl", 65, /script.erl:1: the source is larger than the limit of 64 MB/],
+    ["script.erl", 65, /script.erl: the source is larger than the limit of 64 MB/],
     ["script.beam", 5000, /script.beam is larger than the limit of 256 MB/],
   ])("a %s of %i MB", (name, megabytes, cause) =>
     inDirectory({ [name]: "" }, async (cwd) => {
