@@ -2,6 +2,8 @@
 #include "core/code/decoder.hpp"
 #include "core/code/module.hpp"
 #include "core/interpreter/helpers.hpp"
+#include "core/map/map.hpp"
+#include "core/map/shared_keys.hpp"
 
 namespace clause {
 
@@ -204,6 +206,37 @@ void Decoder::fetch_all(Operand source, void (Decoder::*fetch)(Operand, Operand,
     }
 }
 
+/// Constant keys that are put into a literal need no sorting when the code runs, and its maps share them.
+bool Decoder::put_map_of_known_keys() {
+    const Sources pairs = list(2);
+    if (!is_valid_ || !operand(1).is_constant() || !operand(1).term().is_map()) return false;
+    const Map literal(operand(1).term());
+    if (pairs.empty() || literal.size() + pairs.size() / 2 > FlatMap::kMaxSize) return false;
+    std::vector<Operand> items;
+    for (MapCursor cursor(literal); cursor.next();) {
+        items.push_back(Operand::constant(cursor.key()));
+        items.push_back(Operand::constant(cursor.value()));
+    }
+    for (const Operand &item : pairs) items.push_back(item);
+
+    // A map from each key to where its value is among the items.
+    Term places[2 * FlatMap::kMaxSize];
+    for (std::size_t index = 0; index < items.size(); index += 2) {
+        if (!items[index].is_constant() || !is_sharable_key(items[index].term())) return false;
+        places[index] = items[index].term();
+        places[index + 1] = Term::small(std::int64_t(index + 1));
+    }
+    Heap arena;
+    const FlatMap sorted(make_map(arena, {places, items.size()}));
+    add({.opcode = Opcode::reserve_heap, .number = std::int64_t(2 + sorted.size())});
+    add({.opcode = Opcode::put_object,
+         .destination = operand(2),
+         .number = std::int64_t(sorted.header().word())},
+        {Operand::constant(shared_keys(sorted.keys()))});
+    for (const Term place : sorted.values()) add_sources({&items[place.small_value()], 1});
+    return true;
+}
+
 bool Decoder::decode_map_or_record() {
     using enum BeamOpcode;
     const Operand module = Operand::pointer(&module_);
@@ -217,6 +250,7 @@ bool Decoder::decode_map_or_record() {
             break;
         case put_map_assoc:
         case put_map_exact:
+            if (reader_.opcode == put_map_assoc && put_map_of_known_keys()) break;
             helper(reader_.opcode == put_map_exact ? helpers::update_map_keys : helpers::put_map_keys,
                    {operand(1), count}, this->label(0), operand(2), Helper::map_update);
             add_sources(list(2));

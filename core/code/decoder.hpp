@@ -35,6 +35,7 @@ class Decoder {
     void call_export(Export &callee, bool is_tail, std::int64_t frame);
     void call_fun(std::int64_t arity, const Lambda *known);
     void fetch_all(Operand source, void (Decoder::*fetch)(Operand source, Operand key, Operand destination));
+    bool put_map_of_known_keys();
     void fetch_map_value(Operand map, Operand key, Operand destination);
     void fetch_record_field(Operand record, Operand name, Operand destination);
     void bif(Label fail, const Export &callee, Sources arguments, Operand destination);

@@ -8,6 +8,15 @@ namespace clause {
 
 using namespace wasm;
 
+namespace {
+
+ValueType type_of_object(Kind kind) {
+    if (kind == Kind::fun) return {ValueType::kFun};
+    return {kind == Kind::flat_map ? ValueType::kMap : ValueType::kTuple};
+}
+
+}  // namespace
+
 void FunctionCompiler::lower_data(const Instruction &instruction, Sources sources) {
     const Operand &destination = instruction.destination;
     const auto load = [&](std::uint32_t offset) {
@@ -69,8 +78,7 @@ void FunctionCompiler::lower_data(const Instruction &instruction, Sources source
             code_.get(lazy(heap_pointer_, Type::i32)).i64(instruction.number).memory(i64_store, 0);
             put_fields(sizeof(Term));
             finish_object(Term::kBoxedTag, 1 + sources.size());
-            assign(destination,
-                   {Header(instruction.number).kind() == Kind::fun ? ValueType::kFun : ValueType::kTuple});
+            assign(destination, type_of_object(Header(instruction.number).kind()));
             break;
         case Opcode::update_record:
             lower_update_record(instruction, sources);

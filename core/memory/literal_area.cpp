@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "core/memory/allocator.hpp"
 #include "core/memory/copy.hpp"
 
 namespace clause {
@@ -58,13 +59,17 @@ void free_block(void *block, std::size_t bytes) {
     first = new (block) FreeBlock{first};
 }
 
+void cut_page(std::byte *page, std::size_t bytes) {
+    for (std::size_t end = kPageBytes; end > 0; end -= bytes) free_block(page + end - bytes, bytes);
+}
+
 void *allocate_block(std::size_t bytes) {
     if (bytes >= kPageBytes) return allocate_pages(bytes);
     FreeBlock *&first = free_blocks[std::countr_zero(bytes)];
     if (first == nullptr) {
         auto *page = static_cast<std::byte *>(allocate_pages(kPageBytes));
         if (page == nullptr) return nullptr;
-        for (std::size_t end = kPageBytes; end > 0; end -= bytes) free_block(page + end - bytes, bytes);
+        cut_page(page, bytes);
     }
     return std::exchange(first, first->next);
 }
@@ -87,6 +92,18 @@ LiteralArea *LiteralArea::create(Term term) {
     if (area != nullptr)
         area->term_ = copy_to_block(term, area->block_.data(), area->holders_, Literals::copy);
     return area;
+}
+
+LiteralArea &LiteralArea::create_small(Term term) {
+    for (;;) {
+        if (LiteralArea *area = create(term)) return *area;
+        // Pages that have been cut are never freed, so this one can lie within a larger allocation.
+        auto *page = static_cast<std::byte *>(allocate_memory(2 * kPageBytes));
+        page += -std::uintptr_t(page) % kPageBytes;
+        const Lock lock(pages_mutex);
+        if (!mark_pages(page, kPageBytes, true)) panic("out of memory");
+        cut_page(page, rounded_bytes(copy_size(term, Literals::copy).value_or(1)));
+    }
 }
 
 LiteralArea *LiteralArea::create(LongCopy &copy) {

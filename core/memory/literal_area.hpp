@@ -20,6 +20,8 @@ class LiteralArea {
 
     /// Copies `term`; null if there is no memory.
     static LiteralArea *create(Term term);
+    /// For a term of a few kilobytes at most. Never fails: see allocate_memory.
+    static LiteralArea &create_small(Term term);
     /// For a copy that has been measured, and is to be filled.
     static LiteralArea *create(LongCopy &copy);
     LiteralArea(const LiteralArea &) = delete;
