@@ -1,6 +1,7 @@
 #include "core/interpreter/function_code.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <utility>
 
@@ -17,6 +18,13 @@ std::map<const void *, const Function *> &functions_by_address() {
     static auto *const functions = new std::map<const void *, const Function *>;
     return *functions;
 }
+
+/// Stack traces keep asking for the same few addresses.
+struct Found {
+    const void *address;
+    const Function *function;
+};
+std::array<Found, 61> lately_found;
 
 /// A builtin's function is a tail call of it.
 DecodedFunction builtin_body(Function &function) {
@@ -54,6 +62,7 @@ Function::~Function() {
     forget_heat(*this);
     const Lock lock(code_mutex);
     if (kIsWasm) release_precompiled(owner);
+    lately_found = {};
     while (decoded != nullptr) {
         functions_by_address().erase(decoded->units.data());
         delete std::exchange(decoded, decoded->former);
@@ -62,12 +71,16 @@ Function::~Function() {
 
 const Function *function_containing(const void *address) {
     const Lock lock(code_mutex);
+    Found &found = lately_found[std::uintptr_t(address) % lately_found.size()];
+    if (found.address == address) return found.function;
     const auto after = functions_by_address().upper_bound(address);
     if (after == functions_by_address().begin()) return nullptr;
     const auto [start, function] = *std::prev(after);
     const FunctionCode *code =
         start == function->decoded->units.data() ? function->decoded : function->decoded->former;
-    return address < std::to_address(code->units.end()) ? function : nullptr;
+    if (address >= std::to_address(code->units.end())) return nullptr;
+    found = {address, function};
+    return function;
 }
 
 DecodedComparison decode_comparison(const Op *op) {

@@ -39,24 +39,33 @@ std::size_t add_callers(const Context &context, Term *addresses, std::size_t cou
     return count;
 }
 
-Term location_items(Heap &heap, const Function &function, const void *address, Term details) {
+/// The item {file, Name} of the latest frame, which the next is likely to have too.
+struct FileItem {
+    const void *file = nullptr;
+    Term item = Term::nil();
+};
+
+Term location_items(Heap &heap, const Function &function, const void *address, Term details,
+                    FileItem &latest) {
     const Module &module = *function.owner;
     const std::uint32_t index = location_at(function, address);
     if (index >= module.locations.size() || module.locations[index].line == 0) return details;
     const SourceLocation location = module.locations[index];
-    return heap.cons(heap.tuple("file"_atom, make_characters(heap, module.files[location.file])),
-                     heap.cons(heap.tuple("line"_atom, Term::small(location.line)), details));
+    if (const auto &file = module.files[location.file]; &file != latest.file)
+        latest = {&file, heap.tuple("file"_atom, make_characters(heap, file))};
+    return heap.cons(latest.item, heap.cons(heap.tuple("line"_atom, Term::small(location.line)), details));
 }
 
 void add_frames(Heap &heap, ListBuilder &frames, std::span<const Term> addresses, Term arguments,
                 Term details) {
+    FileItem latest;
     for (const Term term : addresses) {
         const auto *address = reinterpret_cast<const void *>(std::uintptr_t(term.small_value()));
         const Function *function = function_containing(address);
         if (function == nullptr || function->builtin != nullptr) continue;
         frames.add(heap.tuple(function->module, function->name,
                               arguments.is_list() ? arguments : Term::small(function->arity),
-                              location_items(heap, *function, address, details)));
+                              location_items(heap, *function, address, details, latest)));
         arguments = Term::none();
         details = Term::nil();
     }
