@@ -36,34 +36,32 @@ struct FloatFormat {
         return true;
     }
 
-    std::optional<std::string> write(double value) const {
-        if (style == Style::shortest) return float_to_short_text(value);
-        if (decimals < 0 || decimals > kLongestText) return std::nullopt;
+    Result write(double value, auto make) const {
+        if (style == Style::shortest) return make(float_to_short_text(value).view());
+        if (decimals < 0 || decimals > kLongestText) return badarg();
         std::string text = style == Style::fixed ? float_to_fixed_text(value, decimals)
                                                  : float_to_scientific_text(value, decimals);
-        if (text.size() > kLongestText) return std::nullopt;
+        if (text.size() > kLongestText) return badarg();
         if (style == Style::fixed && compact && decimals > 0) {
             text.resize(std::max(text.find_last_not_of('0'), text.find('.') + 1) + 1);
         }
-        return text;
+        return make(text);
     }
 };
 
-std::optional<std::string> write_float(Term number, Term options) {
+/// Gives `make(text)`.
+Result write_float(Term number, Term options, auto make) {
     FloatFormat format;
     while (options.is_cons() && format.apply(options.head())) options = options.tail();
-    if (!options.is_nil() || !number.is_float()) return std::nullopt;
-    return format.write(number.float_value());
+    return options.is_nil() && number.is_float() ? format.write(number.float_value(), make) : badarg();
 }
 
 Result float_to_list_with(Heap &heap, Term number, Term options) {
-    const std::optional<std::string> text = write_float(number, options);
-    return text ? heap.make_string(*text) : badarg();
+    return write_float(number, options, [&](std::string_view text) { return heap.make_string(text); });
 }
 
 Result float_to_binary_with(Heap &heap, Term number, Term options) {
-    const std::optional<std::string> text = write_float(number, options);
-    return text ? make_binary(heap, *text) : badarg();
+    return write_float(number, options, [&](std::string_view text) { return make_binary(heap, text); });
 }
 
 Result float_to_list(Heap &heap, Term number) { return float_to_list_with(heap, number, Term::nil()); }

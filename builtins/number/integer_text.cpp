@@ -11,6 +11,8 @@ namespace clause {
 namespace {
 
 constexpr std::size_t kLongestTextReadAtOnce = 20'000;
+/// In any base.
+constexpr int kMostSmallDigits = 11;
 
 class Base : public TermView<Base> {
   public:
@@ -22,13 +24,17 @@ class Base : public TermView<Base> {
     unsigned value() const { return small_value(); }
 };
 
-Term integer_to_list(Heap &heap, Integer integer) { return heap.make_string(integer_to_text(integer)); }
+Term integer_to_list(Heap &heap, Integer integer) {
+    return with_integer_text(integer, [&](std::string_view text) { return heap.make_string(text); });
+}
 
 Term integer_to_list_in_base(Heap &heap, Integer integer, Base base) {
     return heap.make_string(integer_to_text(integer, base.value()));
 }
 
-Term integer_to_binary(Heap &heap, Integer integer) { return make_binary(heap, integer_to_text(integer)); }
+Term integer_to_binary(Heap &heap, Integer integer) {
+    return with_integer_text(integer, [&](std::string_view text) { return make_binary(heap, text); });
+}
 
 Term integer_to_binary_in_base(Heap &heap, Integer integer, Base base) {
     return make_binary(heap, integer_to_text(integer, base.value()));
@@ -50,6 +56,15 @@ Result list_to_integer(Heap &heap, Term list, Term base) {
     const auto is_digit = [base](Term term) {
         return term.is_small() && digit_value(term.small_value()) < Base(base).value();
     };
+
+    // Most are a few digits with no sign.
+    std::int64_t value = 0;
+    Term rest = list;
+    for (int digits = 0; rest.is_cons() && is_digit(rest.head()) && digits < kMostSmallDigits;
+         ++digits, rest = rest.tail())
+        value = value * Base(base).value() + digit_value(rest.head().small_value());
+    if (rest != list && !(rest.is_cons() && is_digit(rest.head())))
+        return heap.tuple(Term::small(value), rest);
 
     std::string text;
     if (list.head() == Term::small('-') || list.head() == Term::small('+')) {

@@ -1,5 +1,6 @@
 // process_info. Each item is worked out on behalf of the process that it is about.
 #include <algorithm>
+#include <array>
 
 #include "builtins/binary/shared_binaries.hpp"
 #include "builtins/process/families.hpp"
@@ -213,13 +214,19 @@ constexpr Item kItems[] = {
     {"trace", [](Process &, Heap &) { return Term::small(0); }},
     {"trap_exit", [](Process &process, Heap &) { return Term::boolean(process.traps_exits); }},
 };
-static_assert(std::ranges::is_sorted(kItems, {}, &Item::name));
 
 /// Null if there is none.
 const Item *item_named(Term name) {
-    if (!name.is_atom()) return nullptr;
-    const Item *item = std::ranges::lower_bound(kItems, Atom(name).text(), {}, &Item::name);
-    return item != std::end(kItems) && item->name == Atom(name).text() ? item : nullptr;
+    static const auto kNames = [] {
+        std::array<Term, std::size(kItems)> names{};
+        std::ranges::transform(kItems, names.begin(),
+                               [](const Item &item) { return Atom::intern(item.name); });
+        return names;
+    }();
+    for (std::size_t index = 0; index < kNames.size(); ++index) {
+        if (kNames[index] == name) return &kItems[index];
+    }
+    return nullptr;
 }
 
 bool is_item(Term name) {

@@ -19,7 +19,13 @@ Result go_on_hashing(Context &context, std::int64_t range) {
 
 Result phash2_within(Context &context, Term term, std::int64_t range) {
     if (!is_range(range)) return badarg();
-    if (term.is_immediate()) return Term::small(phash2(term) % range);
+    // Most are done within these, and need no state that outlasts the call.
+    constexpr std::int64_t kFirstUnits = 128;
+    std::int64_t units = kFirstUnits;
+    if (Phash2 hasher(term); hasher.advance(units)) {
+        charge_work(kFirstUnits - units);
+        return Term::small(hasher.result() % range);
+    }
     start_walk<Phash2>(context, term);
     return go_on_hashing<Phash2, 0>(context, range);
 }

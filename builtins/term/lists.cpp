@@ -80,8 +80,27 @@ Result append_rest(Context &context, Term list, Term tail, Term starts) {
 }
 
 Result append(Context &context, Term list, Term tail) {
+    constexpr std::size_t kBatchCells = 16;
+    constexpr std::size_t kMostCopiedAtOnce = 4096;
     if (tail.is_nil() && Portion(list).rest.is_nil()) return list;
-    return append_rest(context, list, tail, Term::nil());
+    // One pass does for all but long lists.
+    Term copy = tail;
+    Term *open_tail = &copy;
+    Term rest = list;
+    std::size_t cells = 0;
+    for (; rest.is_cons() && cells < kMostCopiedAtOnce; cells += kBatchCells) {
+        Word *cell = context.heap.allocate(2 * kBatchCells);
+        for (const Word *end = cell + 2 * kBatchCells; cell != end && rest.is_cons(); cell += 2) {
+            *open_tail = Term::cons_at(cell);
+            cell[0] = rest.head().word();
+            open_tail = reinterpret_cast<Term *>(cell + 1);
+            rest = rest.tail();
+        }
+        context.heap.give_back(cell);
+    }
+    *open_tail = tail;
+    charge_work(cells);
+    return rest.is_nil() ? copy : append_rest(context, list, tail, Term::nil());
 }
 
 /// For two proper lists of which one is short.

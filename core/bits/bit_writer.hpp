@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "core/bits/flags.hpp"
-#include "core/support/target.hpp"
+#include "core/support/bytes.hpp"
 #include "core/term/bitstring.hpp"
 #include "core/term/utf8.hpp"
 
@@ -37,7 +37,10 @@ class BitWriter {
 
     /// The low `size` bits of `value`, for a size of up to 64.
     CLAUSE_INLINE void put_word(Word value, unsigned size, unsigned flags = 0) {
-        if (size - 1 >= kMaxStoreBits || room() < 64) [[unlikely]] {
+        if (size == 64 && position_ % 8 == 0) {
+            if (!is_little_endian(flags)) value = std::byteswap(value);
+            std::memcpy(base_ + position_ / 8, &value, sizeof value);
+        } else if (size - 1 >= kMaxStoreBits || room() < 64) [[unlikely]] {
             store_bytewise(base_, position_, in_wire_order(value, size, flags), size);
         } else if ((position_ | size) % 8 == 0 && (size == 8 || is_little_endian(flags))) {
             std::memcpy(base_ + position_ / 8, &value, sizeof value);
@@ -70,8 +73,12 @@ class BitWriter {
         position_ += size;
     }
 
-    void put_bits(BitSpan bits) {
-        copy_bits(base_, position_, bits);
+    CLAUSE_INLINE void put_bits(BitSpan bits) {
+        if ((position_ | bits.offset | bits.size) % 8 == 0) [[likely]] {
+            copy_bytes(base_ + position_ / 8, bits.data, bits.size / 8);
+        } else {
+            copy_bits(base_, position_, bits);
+        }
         position_ += bits.size;
     }
 

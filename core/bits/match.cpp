@@ -8,6 +8,7 @@
 #include "core/interpreter/machine.hpp"
 #include "core/memory/heap.hpp"
 #include "core/number/arithmetic.hpp"
+#include "core/support/bytes.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/utf8.hpp"
 
@@ -16,6 +17,7 @@ namespace {
 
 /// Up to 64 bits. In little-endian order a last, partial byte is the most significant.
 Word read_word(BitSpan bits, unsigned flags) {
+    if (bits.size == 64 && bits.offset == 0 && is_little_endian(flags)) return load_word(bits.data);
     const Word big = read_bits(bits);
     if (!is_little_endian(flags) || bits.size <= 8) return big;
     const unsigned odd = bits.size % 8;
@@ -101,7 +103,7 @@ int compare_bits(BitSpan left, BitSpan right) {
     charge_for_reading(left.subspan(0, common));
     std::uint64_t done = 0;
     if (left.offset == 0 && right.offset == 0) {
-        if (const int order = std::memcmp(left.data, right.data, common / 8); order != 0)
+        if (const int order = compare_bytes(left.data, right.data, common / 8); order != 0)
             return order < 0 ? -1 : 1;
         done = common / 8 * 8;
     }

@@ -3,6 +3,7 @@
 
 #include "core/bits/flags.hpp"
 #include "core/interpreter/machine.hpp"
+#include "core/support/bytes.hpp"
 #include "core/term/bitstring.hpp"
 
 namespace clause {
@@ -11,6 +12,7 @@ namespace clause {
 inline std::uint64_t read_bits(BitSpan bits) {
     CLAUSE_ASSERT(bits.size <= 64);
     if (bits.size == 0) return 0;
+    if (bits.size == 64 && bits.offset == 0) return std::byteswap(load_word(bits.data));
     const std::uint8_t *next = bits.data;
     std::uint64_t value = *next++ & (0xFFU >> bits.offset);
     int missing = int(bits.offset + bits.size) - 8;

@@ -106,7 +106,25 @@ class TrieSorter {
     }
 
   private:
+    static constexpr std::size_t kMostInserted = 5;
+
+    /// Most nodes have so few entries that counting them by slots takes longer than sorting them.
+    void distribute_few(NodeBuilder &node, std::span<HashedEntry> entries, HashedEntry *spare,
+                        unsigned level) {
+        const auto slot_at = [&](std::size_t index) { return HashNode::slot(entries[index].hash, level); };
+        for (std::size_t next = 1; next < entries.size(); ++next) {
+            for (std::size_t index = next; index > 0 && slot_at(index - 1) > slot_at(index); --index)
+                std::swap(entries[index - 1], entries[index]);
+        }
+        for (std::size_t start = 0, end = 1; start < entries.size(); start = end++) {
+            const unsigned slot = slot_at(start);
+            while (end < entries.size() && slot_at(end) == slot) ++end;
+            node.add(slot, branch(entries.subspan(start, end - start), spare, level + 1));
+        }
+    }
+
     void distribute(NodeBuilder &node, std::span<HashedEntry> entries, HashedEntry *spare, unsigned level) {
+        if (entries.size() <= kMostInserted) return distribute_few(node, entries, spare, level);
         std::uint32_t bounds[HashNode::kSlots] = {};
         unsigned slots = 0;
         for (const HashedEntry &entry : entries) {
@@ -124,7 +142,13 @@ class TrieSorter {
         }
     }
 
-    Branch branch(std::span<HashedEntry> entries, HashedEntry *spare, unsigned level) {
+    CLAUSE_INLINE Branch branch(std::span<HashedEntry> entries, HashedEntry *spare, unsigned level) {
+        if (entries.size() > 1) return branch_of_several(entries, spare, level);
+        ++size_;
+        return {entries[0].entry};
+    }
+
+    Branch branch_of_several(std::span<HashedEntry> entries, HashedEntry *spare, unsigned level) {
         const HashedEntry &last = entries.back();
         const auto has_last_key = [&](const HashedEntry &other) {
             return other.hash == last.hash && exactly_equal(*other.entry, *last.entry);

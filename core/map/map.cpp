@@ -6,6 +6,7 @@
 #include "core/map/hash_map.hpp"
 #include "core/memory/object_writer.hpp"
 #include "core/support/work_stack.hpp"
+#include "core/term/bitstring.hpp"
 #include "core/term/compare.hpp"
 
 namespace clause {
@@ -20,6 +21,20 @@ CLAUSE_INLINE Term *flat_find(FlatMap map, Term key) {
     if (key.is_immediate()) {
         for (std::size_t index = 0; index < values.size(); ++index) {
             if (keys[index] == key) return &values[index];
+        }
+    } else if (key.is(Kind::heap_bits) && HeapBits::of(key).size % 8 == 0 && HeapBits::of(key).size != 0) {
+        // Their sizes and first eight bytes tell most binaries apart.
+        const HeapBits &bits = HeapBits::of(key);
+        const unsigned unused = bits.size < 64 ? 64 - bits.size : 0;
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            const Term other = keys[index];
+            if (other.is(Kind::heap_bits)) {
+                if (HeapBits::of(other).size != bits.size ||
+                    (HeapBits::of(other).word(0) ^ bits.word(0)) << unused != 0)
+                    continue;
+                if (bits.size <= 64) return &values[index];
+            }
+            if (exactly_equal(other, key)) return &values[index];
         }
     } else if (key.is_tuple() && Tuple(key).arity() != 0 && Tuple(key).elements().back().is_immediate()) {
         // Tuples that serve as keys tend to start alike and to end in what tells them apart.
@@ -41,11 +56,18 @@ CLAUSE_INLINE Term *flat_find(FlatMap map, Term key) {
     return nullptr;
 }
 
+CLAUSE_INLINE int compare_keys(Term a, Term b) {
+    if (a == b) return 0;
+    return a.is_atom() && b.is_atom() ? compare_atoms(Atom(a), Atom(b)) : compare_exact(a, b);
+}
+
 /// How many of the sorted `keys` come before `key`. Keys often arrive in order, so the last is tried first.
-std::size_t keys_before(std::span<const Term> keys, Term key) {
-    const auto is_before = [&](Term other) { return compare_exact(other, key) < 0; };
-    if (keys.empty() || is_before(keys.back())) return keys.size();
-    return std::partition_point(keys.begin(), keys.end() - 1, is_before) - keys.begin();
+CLAUSE_INLINE std::size_t keys_before(std::span<const Term> keys, Term key) {
+    std::size_t low = 0;
+    std::size_t high = keys.size();
+    for (std::size_t tried = high - 1; low < high; tried = (low + high) / 2)
+        compare_keys(keys[tried], key) < 0 ? low = tried + 1 : high = tried;
+    return low;
 }
 
 class FlatBuilder {
@@ -158,8 +180,7 @@ Term flat_merge(Heap &heap, FlatMap base, FlatMap winner) {
     std::size_t size = 0;
     for (std::size_t left = 0, right = 0; left < base.size() || right < winner.size(); ++size) {
         int order = left < base.size() ? -1 : 1;
-        if (order < 0 && right < winner.size())
-            order = compare_exact(base.keys()[left], winner.keys()[right]);
+        if (order < 0 && right < winner.size()) order = compare_keys(base.keys()[left], winner.keys()[right]);
         keys[size] = order < 0 ? base.keys()[left] : winner.keys()[right];
         values[size] = order < 0 ? base.values()[left] : winner.values()[right];
         left += std::size_t(order <= 0);

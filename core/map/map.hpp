@@ -38,10 +38,17 @@ class MapCursor {
   public:
     static constexpr std::int64_t kStart = 0;
 
-    explicit MapCursor(Map map);
+    // NOLINTNEXTLINE(*-member-init): levels are set as they are entered.
+    explicit MapCursor(Map map) : map_(map) {
+        if (!map.is_flat()) return;
+        // Each is the word before the first.
+        key_ = FlatMap(map).keys().fields() - 1;
+        value_ = map.fields();
+        left_ = map.size();
+    }
 
     bool next() {
-        if (left_ == 0) return next_node();
+        if (left_ == 0) return !map_.is_flat() && next_node();
         --left_;
         key_ += stride_;
         value_ += stride_;
@@ -72,7 +79,7 @@ class MapCursor {
     const Term *key_ = nullptr;
     const Term *value_ = nullptr;
     std::size_t left_ = 0;
-    unsigned stride_ = 0;
+    unsigned stride_ = 1;
     unsigned depth_ = 0;
     bool started_ = false;
     Level levels_[HashNode::kLevels + 1];

@@ -4,8 +4,6 @@
 
 namespace clause {
 
-MapCursor::MapCursor(Map map) : map_(map) {}  // NOLINT(*-member-init): levels are set as they are entered.
-
 void MapCursor::descend(HashNode node) {
     levels_[depth_++] = {node.children().data(), std::uint8_t(node.children().size()), 0};
     key_ = node.entries().data();
@@ -17,14 +15,7 @@ void MapCursor::descend(HashNode node) {
 bool MapCursor::next_node() {
     if (!started_) {
         started_ = true;
-        if (map_.is_flat()) {
-            key_ = FlatMap(map_).keys().fields();
-            value_ = FlatMap(map_).values().data();
-            left_ = map_.size();
-            stride_ = 1;
-        } else {
-            descend(HashNode::root_of(map_));
-        }
+        descend(HashNode::root_of(map_));
     }
     while (left_ == 0) {
         if (depth_ == 0) return false;
@@ -41,7 +32,7 @@ bool MapCursor::next_node() {
 
 std::int64_t MapCursor::bookmark() const {
     CLAUSE_ASSERT(can_pause());
-    if (!started_) return kStart;
+    if (!started_ && !map_.is_flat()) return kStart;
     std::int64_t path = 1;
     for (unsigned level = 0; level + 1 < depth_; ++level) {
         path = path << HashNode::kSlotBits | (levels_[level].entered - 1);
@@ -54,6 +45,7 @@ bool MapCursor::resume(std::int64_t bookmark) {
     unsigned bits = std::bit_width(Word(bookmark)) - 1;
     if (bits % HashNode::kSlotBits != 0) return false;
     started_ = true;
+    left_ = 0;
     if (map_.is_flat()) return bits == 0;
     descend(HashNode::root_of(map_));
     while (bits != 0) {

@@ -1,5 +1,10 @@
 // Floats as text. The standard library, Dragonbox and fast_float find the digits; the layout and syntax are
 // OTP's.
+#ifdef __wasm__
+#include <version>
+// There a product of 128 bits is a call, and slower than what these two do without the type.
+#undef __SIZEOF_INT128__
+#endif
 #include <dragonbox/dragonbox.h>
 #include <fast_float/fast_float.h>
 
@@ -34,34 +39,7 @@ std::string format(double value, std::chars_format style, unsigned decimals) {
     return text;
 }
 
-/// Gathers a few dozen characters, so that the string is allocated once.
-class ShortText {
-  public:
-    explicit ShortText(
-        double signed_as) {  // NOLINT(*-member-init): characters are written before they are read.
-        if (std::signbit(signed_as)) add("-");
-    }
-
-    ShortText &add(std::string_view more) {
-        for (const char character : more) text_[size_++] = character;
-        return *this;
-    }
-    ShortText &add_zeros(int count) {
-        for (; count > 0; --count) add("0");
-        return *this;
-    }
-    ShortText &add_decimal(std::int64_t value, int width = 0) {
-        std::array<char, sizeof "-9223372036854775808"> buffer;
-        const std::string_view digits(buffer.data(),
-                                      std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr);
-        return add_zeros(width - int(digits.size())).add(digits);
-    }
-    std::string finish() const { return {text_.data(), size_}; }
-
-  private:
-    std::array<char, 48> text_;
-    std::size_t size_ = 0;
-};
+ShortText sign_of(double value) { return std::signbit(value) ? ShortText().add("-") : ShortText(); }
 
 /// For few decimals OTP scales the fraction as a float and rounds that half up. So 0.125 gives 0.13 and
 /// 1.115 gives 1.12, where C's %.2f has 0.12 and 1.11.
@@ -72,10 +50,12 @@ std::string format_by_scaling(double value, unsigned decimals) {
     const auto fraction = std::int64_t(std::round((std::fabs(value) - whole) * double(scale)));
 
     const int carry = int(fraction >= scale);
-    ShortText text(value);
+    ShortText text = sign_of(value);
     text.add_decimal(std::int64_t(whole) + carry);
-    if (decimals > 0) text.add(".").add_decimal(fraction - carry * scale, int(decimals));
-    return text.finish();
+    // The digits of the scale give the fraction its leading zeros.
+    if (decimals > 0)
+        text.add(".").add(ShortText().add_decimal(scale + fraction - carry * scale).view().substr(1));
+    return std::string(text.view());
 }
 
 /// Moves through a text, one piece of syntax at a time.
@@ -107,8 +87,9 @@ class Scanner {
 
 }  // namespace
 
-std::string float_to_short_text(double value) {
-    if (value == 0) return std::signbit(value) ? "-0.0" : "0.0";
+ShortText float_to_short_text(double value) {
+    ShortText text = sign_of(value);
+    if (value == 0) return text.add("0.0");
     const auto shortest = jkj::dragonbox::to_decimal(value, jkj::dragonbox::policy::cache::compact);
     std::array<char, std::numeric_limits<double>::max_digits10> buffer;
     char *const first = buffer.data();
@@ -123,7 +104,6 @@ std::string float_to_short_text(double value) {
     const int scientific_size = std::max(count, 2) + 2 + exponent_size;
     const int plain_size = std::max(whole, 1) + 1 + std::max(count - whole, 1);
 
-    ShortText text(value);
     if (scientific_size < plain_size || std::fabs(value) >= kFirstInexact) {
         text.add(digits.substr(0, 1))
             .add(".")
@@ -137,7 +117,7 @@ std::string float_to_short_text(double value) {
     } else {
         text.add(digits).add_zeros(whole - count).add(".0");
     }
-    return text.finish();
+    return text;
 }
 
 std::string float_to_scientific_text(double value, unsigned decimals) {

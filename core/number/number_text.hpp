@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/builtin/result.hpp"
+#include "core/support/short_text.hpp"
 
 namespace clause {
 
@@ -23,11 +24,16 @@ constexpr unsigned digit_value(Word character) {
 
 /// Digits above 9 are capital letters.
 std::string integer_to_text(Term integer, unsigned base = 10);
+/// Gives `use(text)`, in base 10.
+auto with_integer_text(Term integer, auto use) {
+    return integer.is_small() ? use(ShortText().add_decimal(integer.small_value()).view())
+                              : use(integer_to_text(integer));
+}
 /// An optional sign, then digits of either case. Gives badarg for anything else, or system_limit.
 Result integer_from_text(Heap &heap, std::string_view text, unsigned base = 10);
 
 /// The fewest digits that read back as `value`, as the shell prints it.
-std::string float_to_short_text(double value);
+ShortText float_to_short_text(double value);
 /// One digit, then `decimals` more and an exponent, as C's %e.
 std::string float_to_scientific_text(double value, unsigned decimals);
 /// No exponent, and no point either if there are no `decimals`.

@@ -6,6 +6,7 @@
 
 #include "core/memory/allocator.hpp"
 #include "core/memory/heap.hpp"
+#include "core/support/bytes.hpp"
 
 namespace clause {
 namespace {
@@ -19,29 +20,6 @@ std::uint8_t leading_bits(BitSpan source, unsigned count) {
 void merge_bits(std::uint8_t &destination, unsigned offset, std::uint8_t bits, unsigned count) {
     const std::uint8_t mask = std::uint8_t(0xFF00U >> count) >> offset;
     destination = (destination & ~mask) | ((bits >> offset) & mask);
-}
-
-/// In wasm, memcpy is a call into the engine that costs more than a short copy.
-CLAUSE_INLINE void copy_bytes(std::uint8_t *destination, const std::uint8_t *source, std::size_t count) {
-    const auto copy_ends = [=]<std::size_t kWidth> {
-        std::memcpy(destination, source, kWidth);
-        std::memcpy(destination + count - kWidth, source + count - kWidth, kWidth);
-    };
-    if (count > 64) {
-        std::memcpy(destination, source, count);
-    } else if (count >= 32) {
-        copy_ends.operator()<32>();
-    } else if (count >= 16) {
-        copy_ends.operator()<16>();
-    } else if (count >= 8) {
-        copy_ends.operator()<8>();
-    } else if (count >= 4) {
-        copy_ends.operator()<4>();
-    } else if (count >= 2) {
-        copy_ends.operator()<2>();
-    } else if (count == 1) {
-        *destination = *source;
-    }
 }
 
 NewBitstring allocate_blob_slice(Heap &heap, Word header, std::uint64_t capacity, std::uint64_t bits) {
@@ -118,7 +96,20 @@ Term make_binary(Heap &heap, std::string_view text) {
 }
 
 Term make_sub_bitstring(Heap &heap, Bitstring whole, std::uint64_t start, std::uint64_t size) {
-    if (size <= HeapBits::kMaxBits) return make_bitstring(heap, whole.bits().subspan(start, size));
+    if (size <= HeapBits::kMaxBits) {
+        const BitSpan rest = whole.bits().subspan(start, whole.bit_size() - start);
+        const std::size_t words = HeapBits::words_for(size);
+        if (rest.offset != 0 || rest.size < size + 64) return make_bitstring(heap, rest.subspan(0, size));
+        // There is enough behind it to copy whole words, which mostly takes no decision by its size.
+        Word *const object = heap.allocate(words);
+        HeapBits::create_at(object, size);
+#pragma clang loop vectorize(disable) unroll(disable)
+        for (std::size_t index = 2; index < words; ++index) {
+            object[index] = load_word(rest.data + (index - 2) * sizeof(Word));
+            __asm__("");  // Or the loop would become a call of memcpy.
+        }
+        return Term::boxed_at(object);
+    }
     const Slice &slice = Slice::of(whole);
     start += slice.start;
     return Term::boxed_at(new (heap.allocate(Slice::kWords))

@@ -2,6 +2,7 @@
 // A match context is a slice too: the only kind whose start moves, and whose owner may be heap bits.
 #pragma once
 
+#include <bit>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -38,6 +39,8 @@ struct HeapBits {
     std::uint64_t size;
 
     std::uint8_t *data() { return reinterpret_cast<std::uint8_t *>(this + 1); }
+    /// The first byte is the least significant.
+    Word word(std::size_t index) const { return reinterpret_cast<const Word *>(this + 1)[index]; }
     static HeapBits &of(Term term) { return *reinterpret_cast<HeapBits *>(term.object()); }
     static HeapBits &create_at(Word *words, std::uint64_t bits) {
         words[0] = Header(Kind::heap_bits, words_for(bits) - 1).word();
@@ -84,6 +87,25 @@ class Bitstring : public TermView<Bitstring> {
 constexpr bool is_byte(Term term) { return (term.word() & ~Term::small(0xFF).word()) == 0; }
 
 inline bool is_binary(Term term) { return term.is_bitstring() && Bitstring(term).bit_size() % 8 == 0; }
+
+/// Whether both are whole bytes on the heap, as most keys are.
+inline bool are_short_binaries(Term a, Term b) {
+    return a.is(Kind::heap_bits) && b.is(Kind::heap_bits) &&
+           (HeapBits::of(a).size | HeapBits::of(b).size) % 8 == 0;
+}
+
+/// -1, 0 or 1.
+inline int compare_short_binaries(const HeapBits &a, const HeapBits &b) {
+    const unsigned common = a.size < b.size ? a.size : b.size;
+    for (unsigned index = 0; index * 64 < common; ++index) {
+        const Word difference = a.word(index) ^ b.word(index);
+        if (difference == 0) continue;
+        const unsigned shift = std::countr_zero(difference) & ~7U;
+        if (index * 64 + shift >= common) break;
+        return std::uint8_t(a.word(index) >> shift) < std::uint8_t(b.word(index) >> shift) ? -1 : 1;
+    }
+    return int(a.size > b.size) - int(a.size < b.size);
+}
 
 /// A binary whose bytes can be read in place until the next safepoint.
 struct Bytes : std::span<const std::uint8_t> {

@@ -226,8 +226,9 @@ int find_order(PairWalk &walk, std::int64_t &units) {
     return order == kUnequalHashMaps ? compare_hash_maps(walk.pair) : order;
 }
 
-/// What is sorted is mostly small tuples and short lists of atoms, numbers and binaries, which need no walk.
-/// It gives kUndecided for anything else, or after `steps`, which so also bound the recursion.
+/// What is sorted is mostly small tuples, maps with shared keys and short lists of atoms, numbers and
+/// binaries, which need no walk. It gives kUndecided for anything else, or after `steps`, which so also bound
+/// the recursion.
 int glance(Term a, Term b, bool exact, int &steps) {
     constexpr std::uint64_t kMostBits = 1 << 13;
     const auto at_field = [&](Term left, Term right) {
@@ -236,8 +237,9 @@ int glance(Term a, Term b, bool exact, int &steps) {
         return compare_detail::both_small(left, right) ? compare_detail::compare_smalls(left, right)
                                                        : glance(left, right, exact, steps);
     };
-    if (a.is_tuple() && Tuple::has_arity(b, Tuple(a).arity())) {
-        for (std::size_t index = 0; index < Tuple(a).arity(); ++index) {
+    const bool are_like_maps = a.is(Kind::flat_map) && b.is(Kind::flat_map) && a.fields()[0] == b.fields()[0];
+    if (are_like_maps || (a.is_tuple() && Tuple::has_arity(b, Tuple(a).arity()))) {
+        for (std::size_t index = 0; index < a.header().size(); ++index) {
             if (const int order = at_field(a.fields()[index], b.fields()[index])) return order;
         }
         return 0;
@@ -251,12 +253,14 @@ int glance(Term a, Term b, bool exact, int &steps) {
     if (a.is_atom() && b.is_atom()) return compare_atoms(Atom(a), Atom(b));
     if (a.is_immediate_float() && b.is_immediate_float())
         return compare_floats(a.float_value(), b.float_value(), exact);
+    if (are_short_binaries(a, b)) return compare_short_binaries(HeapBits::of(a), HeapBits::of(b));
     if (!a.is_bitstring() || !b.is_bitstring() || Bitstring(a).bit_size() > kMostBits) return kUndecided;
     return compare_bits(Bitstring(a).bits(), Bitstring(b).bits());
 }
 
 template <Pace kPace>
 int compare_pair(Term a, Term b, bool exact) {
+    if (are_short_binaries(a, b)) return compare_short_binaries(HeapBits::of(a), HeapBits::of(b));
     int steps = 48;
     const int order = glance(a, b, exact, steps);
     return order != kUndecided ? order : compare_by<kPace>(find_order, {a, b, exact});

@@ -1,5 +1,6 @@
 // =:= and ==. Maps with the same keys have the same shape, so they are compared word by word like tuples.
 #include "core/bits/match.hpp"
+#include "core/builtin/portions.hpp"
 #include "core/map/hash_node.hpp"
 #include "core/number/arithmetic.hpp"
 #include "core/term/identity.hpp"
@@ -8,8 +9,14 @@
 namespace clause {
 namespace {
 
+CLAUSE_INLINE bool short_binaries_equal(Term a, Term b) {
+    return HeapBits::of(a).size == HeapBits::of(b).size &&
+           compare_short_binaries(HeapBits::of(a), HeapBits::of(b)) == 0;
+}
+
 /// For two boxed objects, of which `a` holds no terms.
-bool leaves_equal(Term a, Term b) {
+CLAUSE_INLINE bool leaves_equal(Term a, Term b) {
+    if (are_short_binaries(a, b)) return short_binaries_equal(a, b);
     if (a.is_bitstring()) return b.is_bitstring() && bits_equal(Bitstring(a).bits(), Bitstring(b).bits());
     if (is_local_reference(a)) {
         return is_local_reference(b) && local_reference_number(a) == local_reference_number(b);
@@ -46,48 +53,65 @@ int find_difference(PairWalk &walk, std::int64_t &units) {
     });
 }
 
-/// Most terms that are compared are short, or differ in an immediate, and need no walk.
-template <Pace kPace>
-CLAUSE_INLINE int exact_difference(Term a, Term b) {
-    constexpr std::size_t kMostScanned = 64;
-    if (a.is_cons() || b.is_cons()) {
-        Term left = a;
-        Term right = b;
-        for (std::size_t cell = 0; cell < kMostScanned; ++cell, left = left.tail(), right = right.tail()) {
-            if (left == right) return 0;
-            if (!left.is_pointer() || !right.is_pointer()) return 1;
-            if (!left.is_cons() || !right.is_cons()) break;
-            if (left.head() == right.head()) continue;
-            if (!left.head().is_pointer() || !right.head().is_pointer()) return 1;
-            break;
-        }
-        return compare_by<kPace>(find_difference, {left, right, true});
-    }
-    if (!holds_terms(a)) return int(!leaves_equal(a, b));
-    if (*a.object() != *b.object()) return 1;
-    const std::size_t size = a.header().size();
-    std::size_t index = 0;
-    while (index < std::min(size, kMostScanned) && a.fields()[index] == b.fields()[index]) ++index;
-    if (index == size) return 0;
-    if (index < kMostScanned && !(a.fields()[index].is_pointer() && b.fields()[index].is_pointer())) return 1;
-    return compare_by<kPace>(find_difference, {a, b, true});
+CLAUSE_INLINE int immediate_difference(Term a, Term b, bool exact) {
+    if (exact || compare_detail::both_small(a, b) || !a.is_number()) return 1;
+    return int(!b.is_number() || compare_numbers(a, b) != 0);
 }
 
-template <Pace kPace>
+/// Most terms that are compared are small or differ early, and for those recursion is quicker than a walk.
+/// For two different words, it gives kUndecided once `steps` or `depth` run out.
+template <bool kExact>
+int glance(Term a, Term b, int &steps, int depth) {
+    const auto at_field = [&](Term left, Term right) {
+        if (left == right) return 0;
+        if (!left.is_pointer() || !right.is_pointer()) return immediate_difference(left, right, kExact);
+        return depth == 0 ? kUndecided : glance<kExact>(left, right, steps, depth - 1);
+    };
+    do {
+        if (a.is_cons() && b.is_cons()) {
+            if (--steps < 0) return kUndecided;
+            if (const int verdict = at_field(a.head(), b.head())) return verdict;
+            a = a.tail();
+            b = b.tail();
+            continue;
+        }
+        if (!a.is_boxed() || !b.is_boxed()) return immediate_difference(a, b, kExact);
+        if (!holds_terms(a))
+            return !kExact && a.is_number() ? immediate_difference(a, b, false) : int(!leaves_equal(a, b));
+        if (*a.object() != *b.object()) return 1;
+        const std::size_t size = a.header().size();
+        if (size == 0) return 0;
+        if ((steps -= int(size)) < 0 || (!kExact && !a.is_tuple())) return kUndecided;
+        for (std::size_t index = 0; index + 1 < size; ++index) {
+            if (const int verdict = at_field(a.fields()[index], b.fields()[index])) return verdict;
+        }
+        a = a.fields()[size - 1];
+        b = b.fields()[size - 1];
+    } while (a != b);
+    return 0;
+}
+
+template <Pace kPace, bool kExact>
 CLAUSE_INLINE int difference(Term a, Term b) {
-    if (a.is_number()) return int(!b.is_number() || compare_numbers(a, b) != 0);
-    if (!a.is_pointer() || !b.is_pointer()) return int(a != b);
-    return compare_by<kPace>(find_difference, {a, b, false});
+    constexpr int kMostSteps = 1 << 13;
+    constexpr int kMostDepth = 32;
+    if (a == b) return 0;
+    if (are_short_binaries(a, b)) return int(!short_binaries_equal(a, b));
+    int steps = kMostSteps;
+    const int verdict = glance<kExact>(a, b, steps, kMostDepth);
+    if (verdict == kUndecided) return compare_by<kPace>(find_difference, {a, b, kExact});
+    if (kMostSteps - steps >= WorkBudget::kUnitsPerReduction) charge_work(kMostSteps - steps);
+    return verdict;
 }
 
 }  // namespace
 
 bool compare_detail::exactly_equal_objects(Term a, Term b) {
-    return exact_difference<Pace::at_once>(a, b) == 0;
+    return difference<Pace::at_once, true>(a, b) == 0;
 }
-bool compare_detail::equal_terms(Term a, Term b) { return difference<Pace::at_once>(a, b) == 0; }
+bool compare_detail::equal_terms(Term a, Term b) { return difference<Pace::at_once, false>(a, b) == 0; }
 
-int try_exact_equality(Term a, Term b) { return exact_difference<Pace::in_portions>(a, b); }
-int try_equality(Term a, Term b) { return difference<Pace::in_portions>(a, b); }
+int try_exact_equality(Term a, Term b) { return difference<Pace::in_portions, true>(a, b); }
+int try_equality(Term a, Term b) { return difference<Pace::in_portions, false>(a, b); }
 
 }  // namespace clause

@@ -33,6 +33,14 @@ class Hasher {
         add_word(read_bits(bits));
     }
 
+    /// As add_bits, but the last word can be read whole.
+    void add_heap_bits(const HeapBits &bits) {
+        add_word(bits.size);
+        const std::size_t whole = bits.size / 64;
+        for (std::size_t index = 0; index < whole; ++index) add_word(bits.word(index));
+        add_word(bits.size % 64 == 0 ? 0 : std::byteswap(bits.word(whole)) >> (64 - bits.size % 64));
+    }
+
     /// Equal maps have the same shape, so their nodes are hashed as they lie.
     void add_terms(std::span<const Term> run) {
         WorkStack<std::span<const Term>> pending;
@@ -61,6 +69,10 @@ class Hasher {
         if (pointer.header().kind() < Kind::fun) {
             add_word(pointer.header().word());
             return {pointer.fields(), pointer.header().size()};
+        }
+        if (pointer.is(Kind::heap_bits)) {
+            add_heap_bits(HeapBits::of(pointer));
+            return {};
         }
         if (pointer.is_bitstring()) {
             add_bits(Bitstring(pointer).bits());
