@@ -30,8 +30,8 @@ bool is_shallow(Heap &heap, Term whole, TermStyle style, std::int64_t depth, boo
             fits = std::ranges::all_of(Tuple(term).elements(), [&](Term item) { return add(item, --left); });
         } else if (term.is_map()) {
             fits = !is_ordered || Map(term).is_flat();
-            for (MapCursor cursor{Map(term)}; fits && cursor.next();)
-                fits = add(cursor.key(), --left) && add(cursor.value(), left);
+            for (MapCursor cursor{Map(term)}; fits && cursor.next(); --left)
+                fits = add(cursor.key(), left - 1) && add(cursor.value(), left - 1);
         } else if (term.is_bitstring()) {
             fits = std::cmp_less(Bitstring(term).bit_size() / 8 + 1, left);
         }
