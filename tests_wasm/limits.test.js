@@ -18,12 +18,11 @@ afterAll(closeChromium);
 
 const KILLED = `recursion list binaries appending huge_binary huge_tuple dictionary own_mail mail binary_mail
   system_mail table blocking ordered_table table_of_binaries tables spawning forks orphans monitors timers zlib_streams hash_states
-  gzip_bomb zstd_bomb term_bomb backtracking formatting shared_iolist shared_display persistent_terms`.split(
-  /\s+/,
-);
+  gzip_bomb zstd_bomb term_bomb backtracking formatting shared_iolist shared_display shared_encoding
+  persistent_terms persistent_lists`.split(/\s+/);
 const REFUSED = ["impossible_binary", "bignum"];
 /** These count for seconds before they give up. */
-const SLOW = FULL ? { squaring: "system_limit", shared_message: "killed", shared_encoding: "killed" } : {};
+const SLOW = FULL ? { squaring: "system_limit", shared_message: "killed" } : {};
 const FATES = {
   ...SLOW,
   ...Object.fromEntries(REFUSED.map((name) => [name, "system_limit"])),

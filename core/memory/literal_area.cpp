@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/memory/allocator.hpp"
+#include "core/memory/budget.hpp"
 #include "core/memory/copy.hpp"
 
 namespace clause {
@@ -77,32 +78,41 @@ void *allocate_block(std::size_t bytes) {
 }  // namespace
 
 LiteralArea *LiteralArea::allocate(std::optional<std::size_t> words) {
-    if (!words) return nullptr;
+    return words && budget::allows(rounded_bytes(*words)) ? allocate_beyond_limit(*words) : nullptr;
+}
+
+LiteralArea *LiteralArea::allocate_beyond_limit(std::size_t words) {
     Word *block = nullptr;
-    if (*words != 0) {
+    if (words != 0) {
         const Lock lock(pages_mutex);
-        block = static_cast<Word *>(allocate_block(rounded_bytes(*words)));
+        block = static_cast<Word *>(allocate_block(rounded_bytes(words)));
         if (block == nullptr) return nullptr;
+        budget::charge(std::int64_t(rounded_bytes(words)));
     }
-    return new LiteralArea({block, *words});
+    return new LiteralArea({block, words});
+}
+
+LiteralArea *LiteralArea::fill(Term term) {
+    term_ = copy_to_block(term, block_.data(), holders_, Literals::copy);
+    return this;
 }
 
 LiteralArea *LiteralArea::create(Term term) {
     LiteralArea *area = allocate(copy_size(term, Literals::copy));
-    if (area != nullptr)
-        area->term_ = copy_to_block(term, area->block_.data(), area->holders_, Literals::copy);
-    return area;
+    return area != nullptr ? area->fill(term) : nullptr;
 }
 
 LiteralArea &LiteralArea::create_small(Term term) {
+    const std::optional<std::size_t> words = copy_size(term, Literals::copy, kPageBytes);
+    if (!words) panic("a term is not small");
     for (;;) {
-        if (LiteralArea *area = create(term)) return *area;
+        if (LiteralArea *area = allocate_beyond_limit(*words)) return *area->fill(term);
         // Pages that have been cut are never freed, so this one can lie within a larger allocation.
         auto *page = static_cast<std::byte *>(allocate_memory(2 * kPageBytes));
         page += -std::uintptr_t(page) % kPageBytes;
         const Lock lock(pages_mutex);
         if (!mark_pages(page, kPageBytes, true)) panic("out of memory");
-        cut_page(page, rounded_bytes(copy_size(term, Literals::copy).value_or(1)));
+        cut_page(page, rounded_bytes(*words));
     }
 }
 
@@ -115,6 +125,7 @@ LiteralArea *LiteralArea::create(LongCopy &copy) {
 LiteralArea::~LiteralArea() {
     holders_.release_all();
     if (block_.empty()) return;
+    budget::refund(std::int64_t(rounded_bytes(block_.size())));
     const Lock lock(pages_mutex);
     free_block(block_.data(), rounded_bytes(block_.size()));
 }

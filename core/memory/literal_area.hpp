@@ -38,6 +38,8 @@ class LiteralArea {
     explicit LiteralArea(std::span<Word> block) : block_(block) {}
 
     static LiteralArea *allocate(std::optional<std::size_t> words);
+    static LiteralArea *allocate_beyond_limit(std::size_t words);
+    LiteralArea *fill(Term term);
 
     std::span<Word> block_;
     HolderList holders_;
