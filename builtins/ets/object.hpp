@@ -9,7 +9,7 @@ namespace clause::ets {
 class alignas(8) Object {
   public:
     /// A copy of `tuple`; null if there is no memory, or it has more than `most_words`.
-    static Object *create(Tuple tuple, std::size_t most_words = kMostCopiedWords);
+    static Object *create(Tuple tuple, std::size_t most_words = most_copied_words());
     /// For a copy that has been measured, and is to be filled.
     static Object *create(LongCopy &copy);
     void destroy();

@@ -51,7 +51,7 @@ Atom term_type(Term term) {
 }
 
 Result flat_size(Term term) {
-    const std::optional<std::size_t> words = copy_size(term, Literals::copy);
+    const std::optional<std::size_t> words = copy_size(term, Literals::copy, kMostCopiedWords);
     if (!words) return system_limit();
     charge_work(*words);
     return Term::small(std::int64_t(*words));

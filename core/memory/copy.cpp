@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/memory/allocator.hpp"
+#include "core/memory/budget.hpp"
 #include "core/memory/collector.hpp"
 #include "core/memory/heap.hpp"
 #include "core/memory/literal_area.hpp"
@@ -100,6 +101,10 @@ CLAUSE_INLINE void copy_next(Word *&next, Word *&top, HolderList &holders, Liter
 
 }  // namespace
 
+std::size_t most_copied_words() {
+    return std::min<std::uint64_t>(kMostCopiedWords, budget::limit() / sizeof(Word));
+}
+
 std::optional<std::size_t> copy_size(Term term, Literals literals, std::size_t most) {
     if (!needs_copy(term, literals)) return 0;
     WorkStack<Term> pending;
@@ -119,11 +124,11 @@ bool LongCopy::measure(std::int64_t &units) {
     const std::size_t words = count_words(uncounted_.pop(), uncounted_, Literals::copy, units);
     units -= std::int64_t(words);
     words_ += words;
-    return uncounted_.empty() || words_ > kMostCopiedWords;
+    return uncounted_.empty() || words_ > most_copied_words();
 }
 
 std::optional<std::size_t> LongCopy::size() const {
-    return words_ <= kMostCopiedWords ? std::optional(words_) : std::nullopt;
+    return words_ <= most_copied_words() ? std::optional(words_) : std::nullopt;
 }
 
 Term LongCopy::begin(Word *block, HolderList &holders) {
@@ -148,7 +153,7 @@ void LongCopy::trace_roots(Collector &collector) {
 }
 
 Term copy_to_heap(Heap &heap, Term term, Literals literals) {
-    const std::size_t words = copy_size(term, literals).value_or(SIZE_MAX);
+    const std::size_t words = copy_size(term, literals).value_or(SIZE_MAX / sizeof(Word));
     if (words == 0) return term;
     Word *block = heap.try_allocate(words);
     if (block == nullptr) return Term::none();

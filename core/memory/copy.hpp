@@ -38,9 +38,11 @@ enum class Literals : std::uint8_t {
 
 /// Copies lose sharing, so a small term can ask for any size. No memory could hold more than this.
 inline constexpr std::size_t kMostCopiedWords = std::size_t{1} << (kIsWasm ? 28 : 31);
+/// Nor is it worth counting past the limit on memory.
+std::size_t most_copied_words();
 
 /// The words that copy_to_block needs; empty if they are more than `most`.
-std::optional<std::size_t> copy_size(Term term, Literals literals, std::size_t most = kMostCopiedWords);
+std::optional<std::size_t> copy_size(Term term, Literals literals, std::size_t most = most_copied_words());
 
 /// `block` has copy_size words. Each shared object in the copy is retained and added to `holders`.
 Term copy_to_block(Term term, Word *block, HolderList &holders, Literals literals);

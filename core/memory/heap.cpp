@@ -39,7 +39,7 @@ Heap::~Heap() {
 void Heap::extend(std::size_t words) { open_area(words, true); }
 
 bool Heap::try_extend(std::uint64_t words) {
-    if (open_area(words, false)) return true;
+    if (words < SIZE_MAX / sizeof(Word) && open_area(words, false)) return true;
     report_out_of_memory();
     return false;
 }

@@ -128,7 +128,8 @@ ErlNifUInt64 enif_hash(ErlNifHash type, ERL_NIF_TERM term, ErlNifUInt64 salt) {
 }
 
 size_t enif_term_size(ERL_NIF_TERM term) {
-    return copy_size(from_c(term), Literals::copy).value_or(SIZE_MAX / sizeof(Word)) * sizeof(Word);
+    return copy_size(from_c(term), Literals::copy, kMostCopiedWords).value_or(SIZE_MAX / sizeof(Word)) *
+           sizeof(Word);
 }
 
 int enif_get_int(ErlNifEnv * /*env*/, ERL_NIF_TERM term, int *value) {
