@@ -50,6 +50,7 @@ struct Filling : BitCopier {
 struct Sizing : BitCounter {
     bool flattens = false;
 
+    std::uint64_t bytes_needed() const { return flattens ? bits / 8 : 0; }
     Result finish(Context &context, WalkEnd end, Term list) const {
         if (bits > kMostBits) return system_limit();
         if (end != WalkEnd::finished) return badarg();

@@ -217,6 +217,7 @@ struct Measuring : Measurer {
     Output output{};
 
     void attach(Heap &own_heap, Term /*data*/) { heap = &own_heap; }
+    std::uint64_t bytes_needed() const { return size; }
     Result finish(Context &context, WalkEnd end, Term data) const {
         if (end != WalkEnd::finished)
             return walk_in_portions(context, TypeChecking{{{.input = input}, output}}, data, data);

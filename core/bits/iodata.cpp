@@ -42,6 +42,7 @@ struct Filling : BitCopier {
 struct Sizing : BitCounter {
     Call call;
 
+    std::uint64_t bytes_needed() const { return bits / 8; }
     Result finish(Context &context, WalkEnd end, Term arguments) const {
         if (end != WalkEnd::finished || bits > Bitstring::kMaxBits)
             return call.resume(context, arguments, "undefined"_atom);

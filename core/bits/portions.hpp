@@ -5,6 +5,7 @@
 
 #include "core/bits/deep_list.hpp"
 #include "core/builtin/portions.hpp"
+#include "core/memory/budget.hpp"
 
 namespace clause {
 
@@ -38,13 +39,16 @@ Result resume_walk(Context &context, Bytes job, Term list, Term kept) {
 
 /// A job is a visitor of a DeepListWalk that also has `Result finish(Context &, WalkEnd, Term kept)`.
 /// `kept` is the one term that it needs besides. If it has `attach(Heap &, Term kept)`, that is called before
-/// each portion, to renew its pointers.
+/// each portion, to renew its pointers. If it has `bytes_needed()`, it ends once no memory could hold those.
 template <class Job>
 Result walk_in_portions(Context &context, Job job, Term list, Term kept) {
     if constexpr (requires { job.attach(context.heap, kept); }) job.attach(context.heap, kept);
     DeepListWalk walk(list);
     const WalkEnd end = run_portion([&](std::int64_t &units) { return walk.run(job, units); });
     if (end != WalkEnd::paused) return job.finish(context, end, kept);
+    if constexpr (requires { job.bytes_needed(); }) {
+        if (job.bytes_needed() > budget::limit()) return out_of_memory();
+    }
     return trap<resume_walk<Job>>(context, TRY(freeze(context.heap, job)), walk.flat_remainder(context.heap),
                                   kept);
 }
