@@ -1,11 +1,15 @@
 // What docs/limits.md promises. The limits of an embedded instance are in api_grants.test.js.
+import { truncateSync } from "node:fs";
 import { totalmem } from "node:os";
+import { join } from "node:path";
 import { closeChromium } from "../tools/targets/chromium.js";
 import { chromium, native } from "../tools/targets/index.js";
 import { runProcess } from "../tools/targets/process.js";
 import {
   COMMANDS,
   FULL,
+  inDirectory,
+  readBeam,
   run,
   runFixture,
   SANITIZED,
@@ -19,10 +23,10 @@ afterAll(closeChromium);
 const KILLED = `recursion list binaries appending huge_binary huge_tuple dictionary own_mail mail binary_mail
   system_mail table blocking ordered_table table_of_binaries tables spawning forks orphans monitors timers zlib_streams hash_states
   gzip_bomb zstd_bomb term_bomb backtracking formatting shared_iolist shared_display shared_encoding
-  persistent_terms persistent_lists`.split(/\s+/);
+  shared_message shared_arguments shared_text shared_output persistent_terms persistent_lists`.split(/\s+/);
 const REFUSED = ["impossible_binary", "bignum"];
-/** These count for seconds before they give up. */
-const SLOW = FULL ? { squaring: "system_limit", shared_message: "killed" } : {};
+/** It computes for seconds before it gives up. */
+const SLOW = FULL ? { squaring: "system_limit" } : {};
 const FATES = {
   ...SLOW,
   ...Object.fromEntries(REFUSED.map((name) => [name, "system_limit"])),
@@ -65,6 +69,14 @@ describe.each([...COMMANDS, chromium])("on $name", (target) => {
     );
   });
 });
+
+test.concurrent.each(COMMANDS)("a file that is larger than the memory is not read on $name", (target) =>
+  inDirectory({ "hogs.beam": readBeam("hogs"), large: "" }, async (cwd) => {
+    truncateSync(join(cwd, "large"), 100 * 2 ** 20);
+    const args = ["--max-memory=48M", "hogs.beam", "read", "large"];
+    expect(await target.run(args, { cwd, timeout: TIMEOUT })).toEqual(success("[{error,enomem},true]\n"));
+  }),
+);
 
 test.concurrent.each([...COMMANDS, chromium, ...SANITIZED])(
   "each allocation can fail on $name",

@@ -5,6 +5,7 @@
 
 #include "builtins/io/blocking.hpp"
 #include "builtins/io/tables.hpp"
+#include "core/memory/budget.hpp"
 
 namespace clause {
 namespace {
@@ -28,7 +29,12 @@ struct Reading final : TrapState {
 
 std::uint8_t *data_of(Bitstring buffer) { return const_cast<std::uint8_t *>(buffer.bits().data); }
 std::int64_t capacity_of(Bitstring buffer) { return std::int64_t(buffer.bit_size() / 8); }
-Term allocate_buffer(Heap &heap, std::int64_t bytes) { return allocate_bitstring(heap, bytes * 8).term; }
+
+/// None if it would bring about a shortage. The reader may be the file server, which the system cannot lose.
+Term allocate_buffer(Heap &heap, std::int64_t bytes) {
+    const bool has_room = budget::is_modest(bytes) || bytes + budget::margin() <= budget::available();
+    return has_room ? try_allocate_bitstring(heap, bytes * 8).term : Term::none();
+}
 
 /// The filled part, which keeps the buffer alive only if it is most of it.
 Term contents_of(Heap &heap, Bitstring buffer, std::int64_t filled) {
@@ -37,11 +43,11 @@ Term contents_of(Heap &heap, Bitstring buffer, std::int64_t filled) {
     return make_binary(heap, {data_of(buffer), std::size_t(filled)});
 }
 
-Result finish(Heap &heap, const Reading &reading, File &file, Bitstring buffer, HostError error) {
+Result finish(Heap &heap, const Reading &reading, File &file, Term buffer, HostError error) {
     if (reading.purpose == Reading::Purpose::whole_file) file.close();
     if (error != HostError::none) return make_reply(heap, error);
     const bool is_end = reading.filled == 0 && reading.purpose != Reading::Purpose::whole_file;
-    const Term data = is_end ? "eof"_atom : TRY(contents_of(heap, buffer, reading.filled));
+    const Term data = is_end ? "eof"_atom : TRY(contents_of(heap, Bitstring(buffer), reading.filled));
     if (reading.purpose == Reading::Purpose::indirect) {
         return make_ok(heap, heap.tuple(Term::small(reading.wanted), Term::small(reading.offset), data));
     }
@@ -57,9 +63,10 @@ Result fill(Context &context, Term handle, Bitstring buffer) {
         if (reading.filled >= portion_end && !is_in_pool()) return trap<fill>(context, handle, buffer);
         if (reading.filled == capacity_of(buffer)) {
             const std::int64_t capacity = std::min(reading.wanted, 2 * reading.filled);
-            const Bitstring larger(TRY(allocate_buffer(context.heap, capacity)));
-            std::memcpy(data_of(larger), data_of(buffer), reading.filled);
-            buffer = larger;
+            const Term larger = allocate_buffer(context.heap, capacity);
+            if (larger.is_none()) return finish(context.heap, reading, file, buffer, HostError::enomem);
+            std::memcpy(data_of(Bitstring(larger)), data_of(buffer), reading.filled);
+            buffer = Bitstring(larger);
         }
         const std::size_t room = std::min(capacity_of(buffer) - reading.filled, kPortionBytes);
         const bool is_sequential = reading.offset == FileSystem::kAtPosition;
@@ -79,8 +86,10 @@ Result fill(Context &context, Term handle, Bitstring buffer) {
 
 Result begin(Context &context, Term handle, Reading *reading, std::int64_t first_capacity) {
     context.set_trap_state(reading);
-    const Term buffer = TRY(allocate_buffer(context.heap, std::min(reading->wanted, first_capacity)));
-    const Result result = fill(context, handle, Bitstring(buffer));
+    const Term buffer = allocate_buffer(context.heap, std::min(reading->wanted, first_capacity));
+    const Result result = buffer.is_none()
+                              ? finish(context.heap, *reading, *File::from(handle), buffer, HostError::enomem)
+                              : fill(context, handle, Bitstring(buffer));
     // Only a builtin that traps or fails has its state dropped for it, and a comparison would take this for
     // its own.
     if (!result.failed()) context.set_trap_state(nullptr);

@@ -24,13 +24,15 @@ void merge_bits(std::uint8_t &destination, unsigned offset, std::uint8_t bits, u
 
 NewBitstring allocate_blob_slice(Heap &heap, Word header, std::uint64_t capacity, std::uint64_t bits) {
     Blob *blob = Blob::create(capacity);
-    if (blob == nullptr) {
-        report_out_of_memory();
-        return {Term::none(), nullptr};
-    }
+    if (blob == nullptr) return {Term::none(), nullptr};
     const Term owner = heap.adopt_blob(*blob);
     return {Term::boxed_at(new (heap.allocate(Slice::kWords)) Slice{header, owner, blob->data(), 0, bits}),
             blob->data()};
+}
+
+NewBitstring reporting_refusal(NewBitstring made) {
+    if (made.data == nullptr) report_out_of_memory();
+    return made;
 }
 
 }  // namespace
@@ -68,15 +70,19 @@ std::optional<Bytes> bytes_of(Heap &heap, Term term) {
     return Bytes{{bits.data, std::size_t(bits.size / 8)}, Bitstring(term)};
 }
 
-NewBitstring allocate_bitstring(Heap &heap, std::uint64_t bits) {
+NewBitstring try_allocate_bitstring(Heap &heap, std::uint64_t bits) {
     if (bits > HeapBits::kMaxBits)
         return allocate_blob_slice(heap, Slice::kPlain, bits / 8 + (bits % 8 != 0), bits);
     HeapBits &object = HeapBits::create_at(heap.allocate(HeapBits::words_for(bits)), bits);
     return {Term::boxed_at(&object), object.data()};
 }
 
+NewBitstring allocate_bitstring(Heap &heap, std::uint64_t bits) {
+    return reporting_refusal(try_allocate_bitstring(heap, bits));
+}
+
 NewBitstring allocate_appendable(Heap &heap, std::uint64_t capacity) {
-    return allocate_blob_slice(heap, Slice::kAppendable, capacity, 0);
+    return reporting_refusal(allocate_blob_slice(heap, Slice::kAppendable, capacity, 0));
 }
 
 Term make_bitstring(Heap &heap, BitSpan bits) {

@@ -125,6 +125,9 @@ struct NewBitstring {
 /// An uninitialised bitstring, for the caller to fill.
 NewBitstring allocate_bitstring(Heap &heap, std::uint64_t bits);
 
+/// Likewise, but a refusal does not end the process.
+NewBitstring try_allocate_bitstring(Heap &heap, std::uint64_t bits);
+
 /// An empty appendable slice of a new blob of `capacity` bytes.
 NewBitstring allocate_appendable(Heap &heap, std::uint64_t capacity);
 
