@@ -23,7 +23,7 @@ afterAll(closeChromium);
 const KILLED = `recursion list binaries appending huge_binary huge_tuple dictionary own_mail mail binary_mail
   system_mail table blocking ordered_table table_of_binaries tables spawning forks orphans monitors timers zlib_streams hash_states
   gzip_bomb zstd_bomb term_bomb backtracking formatting shared_iolist shared_display shared_encoding
-  shared_message shared_arguments shared_text shared_output persistent_terms persistent_lists`.split(/\s+/);
+  shared_message shared_arguments shared_text shared_subject persistent_terms persistent_lists`.split(/\s+/);
 const REFUSED = ["impossible_binary", "bignum"];
 /** It computes for seconds before it gives up. */
 const SLOW = FULL ? { squaring: "system_limit" } : {};
