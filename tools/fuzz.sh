@@ -50,7 +50,7 @@ compare_programs() {
         on_otp replay programs "$batch" >"$batch.expected"
         for tier in interpreter adaptive compiled; do
             compare programs "$batch" dist/clause --tier=$tier
-            compare programs "$batch" node dist/js/node/cli.js --tier=$tier
+            compare programs "$batch" node dist/js/node/cli.cjs --tier=$tier
         done
     done
     announce "$count programs gave OTP's outcome in each tier"
