@@ -58,6 +58,14 @@ CLAUSE_INLINE int immediate_difference(Term a, Term b, bool exact) {
     return int(!b.is_number() || compare_numbers(a, b) != 0);
 }
 
+/// Takes the words of a leaf from `steps`. A paused comparison glances again each time that it goes on.
+CLAUSE_INLINE bool can_afford(Term leaf, int &steps) {
+    const std::uint64_t words = leaf.is_bitstring() ? Bitstring(leaf).bit_size() / 64 : leaf.header().size();
+    if (std::cmp_greater(words, steps)) return false;
+    steps -= int(words);
+    return true;
+}
+
 /// Most terms that are compared are small or differ early, and for those recursion is quicker than a walk.
 /// For two different words, it gives kUndecided once `steps` or `depth` run out.
 template <bool kExact>
@@ -76,8 +84,11 @@ int glance(Term a, Term b, int &steps, int depth) {
             continue;
         }
         if (!a.is_boxed() || !b.is_boxed()) return immediate_difference(a, b, kExact);
-        if (!holds_terms(a))
+        if (!holds_terms(a)) {
+            if (are_short_binaries(a, b)) return int(!short_binaries_equal(a, b));
+            if (!can_afford(a, steps)) return kUndecided;
             return !kExact && a.is_number() ? immediate_difference(a, b, false) : int(!leaves_equal(a, b));
+        }
         if (*a.object() != *b.object()) return 1;
         const std::size_t size = a.header().size();
         if (size == 0) return 0;
