@@ -103,7 +103,7 @@ LiteralArea *LiteralArea::create(Term term) {
 }
 
 LiteralArea &LiteralArea::create_small(Term term) {
-    const std::optional<std::size_t> words = copy_size(term, Literals::copy, kPageBytes);
+    const std::optional<std::size_t> words = copy_size(term, Literals::copy, kPageBytes / 2 / sizeof(Word));
     if (!words) panic("a term is not small");
     for (;;) {
         if (LiteralArea *area = allocate_beyond_limit(*words)) return *area->fill(term);
