@@ -9,13 +9,14 @@ block()
     list(TRANSFORM names PREPEND "${PROJECT_BINARY_DIR}/" OUTPUT_VARIABLE packs)
     file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/web")
     file(GLOB splitter_modules CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tools/packs/*.erl")
+    file(GLOB splitter_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tools/packs/*.hrl")
     set(boot_functions "${PROJECT_SOURCE_DIR}/tools/boot_functions.txt")
     add_custom_command(OUTPUT ${packs}
         COMMAND "${CMAKE_COMMAND}" -E make_directory splitter
         COMMAND "${CLAUSE_ERLC}" -o splitter ${splitter_modules}
         COMMAND "${CMAKE_COMMAND}" -E env "ERL_FLAGS=+S 1 +sbwt none -pa splitter"
             "${CLAUSE_ESCRIPT}" splitter/split_library.beam "${CLAUSE_LIBRARY_PACK}" "${boot_functions}" ${packs}
-        DEPENDS ${splitter_modules} "${boot_functions}" library_pack "${CLAUSE_LIBRARY_PACK}"
+        DEPENDS ${splitter_modules} ${splitter_headers} "${boot_functions}" library_pack "${CLAUSE_LIBRARY_PACK}"
         COMMENT "Splitting the library into packs"
         VERBATIM)
     foreach(pack name IN ZIP_LISTS packs names)
