@@ -60,7 +60,11 @@ class Formatter {
     Formatter(Heap &heap, Term format, Term arguments)
         : heap_(heap), output_(heap), format_(format), arguments_(arguments) {}
 
+    bool has_plain_term() const { return has_plain_term_; }
+
     Result run() {
+        const std::optional<Bytes> bytes = bytes_of(heap_, format_);
+        if (bytes && bytes->size() <= kMostCells) format_ = TRY(heap_.make_string(bytes->text()));
         while (format_.is_cons() && room_ > 0) {
             const Term next = take_from(format_);
             if (!next.is_small()) return decline();
@@ -135,6 +139,7 @@ class Formatter {
         if (precision_ != kAbsent) return false;
         if (letter == 's') return argument.is_atom() ? put_flat(Atom(argument).text()) : put_string(argument);
         if (letter == 'w' || letter == 'W') {
+            has_plain_term_ = true;
             return is_whole(argument, TermStyle::plain, letter == 'W') &&
                    put_term(argument, TermStyle::plain, room_);
         }
@@ -270,29 +275,28 @@ class Formatter {
     Term pad_ = character(' ');
     bool is_unicode_ = false;
     bool is_ordered_ = false;
+    bool has_plain_term_ = false;
 };
 
-Result format(Heap &heap, Term control, Term arguments) {
-    const std::optional<Bytes> bytes = bytes_of(heap, control);
-    if (bytes && bytes->size() <= kMostCells) control = TRY(heap.make_string(bytes->text()));
-    return Formatter(heap, control, arguments).run();
-}
+Result format(Heap &heap, Term control, Term arguments) { return Formatter(heap, control, arguments).run(); }
 
 Result format_with(Heap &heap, Term control, Term arguments, Term options) {
     const bool has_limit = option(options, "chars_limit"_atom, PrintLimits::kNone) != PrintLimits::kNone;
     return has_limit ? decline() : format(heap, control, arguments);
 }
 
-/// One line of printable ASCII without escapes or empty maps. Beyond that, OTP's text differs from the
-/// list's.
+/// One line of printable ASCII without escapes, empty maps or, since OTP miscounts their width there,
+/// binaries under ~w. Beyond that, OTP's text differs from the list's.
 Result format_binary(Heap &heap, Term control, Term arguments) {
     std::string text;
     bool is_plain = true;
-    for_each_code(TRY(format(heap, control, arguments)), [&](std::int64_t code) {
+    Formatter formatter(heap, control, arguments);
+    for_each_code(TRY(formatter.run()), [&](std::int64_t code) {
         is_plain = is_plain && !text.ends_with('\n') && code != '\\' &&
                    ((code >= ' ' && code <= '~') || code == '\n');
         text += char(code);
     });
+    if (formatter.has_plain_term() && text.contains("<<")) return decline();
     return is_plain && !text.contains("#{}") ? make_binary(heap, text) : decline();
 }
 

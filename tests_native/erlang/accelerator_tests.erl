@@ -93,6 +93,8 @@ functions() ->
         {io_lib_pretty, print, fun() -> [wide_term(2), [{depth, pick([-1, depth()])}, {chars_limit, pick([-1, depth() * depth()])}]] end},
         {io_lib, format, fun() -> [pick(["~P", "~W", "~tkP", "~0kW"]), [term(2), depth()]] end},
         {io_lib, format, fun() -> format() ++ [pick([[], [{chars_limit, -1}], [{chars_limit, 40}]])] end},
+        {io_lib, format, fun() -> [pick(["~P", "~tP"]), [awkward_term(3), pick([-1, 11, depth()])], [{chars_limit, 5000}]] end},
+        {io_lib, bformat, fun() -> [pick(["~24w~p", "~w~p"]), [awkward_term(1), many(20, fun integer/0)]] end},
         {io_lib, bformat, fun format/0},
         {io_lib, bformat, fun() -> [pick(["~p", "at ~w ~p~n", "~0p"]), [wide_term(2) | many(2, fun() -> term(1) end)]] end},
         {json, format, fun() -> [pick([json(4), #{key => [many(60, fun integer/0) ++ many(fun() -> json(2) end)]}])] end},
@@ -167,6 +169,13 @@ print_option() ->
           pick([{depth, -1}, {depth, 9}, {chars_limit, 50}, {strings, false}, {line_max_chars, 20}, {maps_order, pick([ordered, reversed])}])]).
 
 depth() -> rand:uniform(pick([6, 20, 60])) - 1.
+
+%% OTP cuts or miscounts these sooner than their size suggests.
+awkward_term(0) ->
+    pick([1, [1], [1, 2], "a", <<>>, <<"abcdefgh", 0>>, <<"abcdefghijklmnop", 0>>]);
+awkward_term(Depth) ->
+    Items = many(7, fun() -> awkward_term(rand:uniform(Depth) - 1) end),
+    pick([Items, list_to_tuple(Items), maps:from_list(lists:enumerate(Items))]).
 
 wide_term(0) ->
     rarely(4, term(0), fun() -> one_of([fun bytes/0, fun() -> either(lists:append(many(fun() -> "some text " end))) end]) end);

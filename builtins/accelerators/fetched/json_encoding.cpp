@@ -192,8 +192,9 @@ class JsonFormatter : JsonWriter {
         ListBuilder rest(heap_);
         for (MapCursor cursor(map); cursor.next();) {
             const Term key = TRY(write_key(cursor.key()));
-            const Term value =
-                TRY(format(cursor.value(), level + 1, (level + 1) * kIndent + 2 + size_of(key)));
+            const std::size_t key_size = size_of(key);
+            if (!spend(key_size)) return decline();
+            const Term value = TRY(format(cursor.value(), level + 1, (level + 1) * kIndent + 2 + key_size));
             const Term entry = heap_.cons(key, heap_.cons(colon_, value));
             if (map.size() == 1 && !cursor.value().is_list() && !cursor.value().is_map())
                 return heap_.list({heap_.make_string("{ "), entry, heap_.make_string(" }")});
