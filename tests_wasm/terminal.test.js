@@ -32,9 +32,11 @@ describe.each([native, node, otp])("on $name", (target) => {
       await terminal.type(`${END}".\r`, /\[120,19968,101,769\]\r\n5> /);
 
       terminal.resize(100, 30);
+      // Node learns the size from SIGWINCH, which keys can overtake.
+      await terminal.type("(fun Wait() -> io:rows() == {ok, 30} orelse Wait() end)().\r", /true\r\n6> /);
       await terminal.type(
         "{io:columns(), io:rows(), io_ansi:enabled()}.\r",
-        /{{ok,100},{ok,30},true}\r\n6> /,
+        /{{ok,100},{ok,30},true}\r\n7> /,
       );
 
       await terminal.type(SWITCH, "--> ");
