@@ -1,9 +1,11 @@
-// Formatted printing. The C library does it all, once each %T in the format has become the text of its term.
+// Formatted printing. The C library does every conversion but %T.
 #include <printf.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
 
 #include "core/term/print.hpp"
 #include "native/nif/environment.hpp"
@@ -11,37 +13,44 @@
 namespace clause {
 namespace {
 
-/// Takes an argument that is no float, and prints nothing.
-constexpr std::string_view kSkipArgument = "%.0s";
-
 class Format {
   public:
     Format(std::string_view format, std::va_list arguments) {
-        if (!format.contains('T')) {
-            text_ = format;
-            return;
-        }
         va_copy(arguments_, arguments);
-        for (std::size_t start = 0; (start = format.find('%')) != format.npos;) {
+        for (std::size_t start = 0; format.contains('T') && (start = format.find('%')) != format.npos;) {
             const std::size_t last = format.find_first_not_of("0123456789$*.#-+ 'IhlLqjzZt", start + 1);
             if (last == format.npos) break;
             text_ += format.substr(0, start);
             const std::string_view conversion = format.substr(start, last + 1 - start);
-            conversion.ends_with('T') ? add_term(conversion) : add_other(conversion);
+            conversion.ends_with('T') ? add_term(conversion) : add_other(std::string(conversion));
             format.remove_prefix(last + 1);
         }
-        text_ += format;
+        print(std::string(format));
         va_end(arguments_);
     }
 
-    const char *text() const { return text_.c_str(); }
+    std::string_view text() const { return text_; }
+    /// What printf returns.
+    int count() const { return has_failed_ ? -1 : int(text_.size()); }
 
   private:
-    void add_other(std::string_view conversion) {
-        const std::size_t start = text_.size();
-        text_ += conversion;
+    /// Leaves the arguments where they are.
+    void print(const std::string &format) {
+        std::va_list rest;
+        va_copy(rest, arguments_);
+        char *printed = nullptr;
+        const int size = vasprintf(&printed, format.c_str(), rest);
+        va_end(rest);
+        has_failed_ = has_failed_ || size < 0;
+        if (size < 0) return;
+        text_.append(printed, size);
+        std::free(printed);
+    }
+
+    void add_other(const std::string &conversion) {
+        print(conversion);
         int types[3];  // Of a width, a precision and a value.
-        const std::size_t count = parse_printf_format(&text_[start], std::size(types), types);
+        const std::size_t count = parse_printf_format(conversion.c_str(), std::size(types), types);
         for (const int type : std::span(types, std::min(count, std::size(types)))) {
             if (type == (PA_DOUBLE | PA_FLAG_LONG_DOUBLE)) {  // NOLINT(*-branch-clone): the types differ.
                 va_arg(arguments_, long double);
@@ -55,11 +64,8 @@ class Format {
 
     /// A width or a precision.
     int read_number(std::string_view digits) {
+        if (digits.starts_with('*')) return va_arg(arguments_, int);
         int number = 0;
-        if (digits.starts_with('*')) {
-            text_ += kSkipArgument;
-            return va_arg(arguments_, int);
-        }
         std::from_chars(digits.begin(), digits.end(), number);
         return number;
     }
@@ -73,12 +79,12 @@ class Format {
             print_term(from_c(va_arg(arguments_, ERL_NIF_TERM)), precision < 0 ? SIZE_MAX : precision);
         const std::size_t padding = std::max<std::int64_t>(std::abs(width) - std::ssize(term), 0);
         term.insert(width < 0 || conversion.contains('-') ? term.size() : 0, padding, ' ');
-        for (const char character : term) text_.append(character == '%' ? 2 : 1, character);
-        text_ += kSkipArgument;
+        text_ += term;
     }
 
     std::va_list arguments_{};
     std::string text_;
+    bool has_failed_ = false;
 };
 
 }  // namespace
@@ -86,11 +92,15 @@ class Format {
 extern "C" {
 
 int enif_vfprintf(FILE *stream, const char *format, va_list arguments) {
-    return std::vfprintf(stream, Format(format, arguments).text(), arguments);
+    const Format printed(format, arguments);
+    const std::string_view text = printed.text();
+    return std::fwrite(text.data(), 1, text.size(), stream) == text.size() ? printed.count() : -1;
 }
 
 int enif_vsnprintf(char *buffer, size_t room, const char *format, va_list arguments) {
-    return std::vsnprintf(buffer, room, Format(format, arguments).text(), arguments);
+    const Format printed(format, arguments);
+    if (room > 0) buffer[printed.text().copy(buffer, room - 1)] = '\0';
+    return printed.count();
 }
 
 int enif_fprintf(FILE *stream, const char *format, ...) {
