@@ -14,4 +14,6 @@ set_source_files_properties(${covered} PROPERTIES COMPILE_OPTIONS -fsanitize=fuz
 clause_find_sources(fuzzer_sources tests_native/fuzz)
 add_executable(fuzzer ${fuzzer_sources} "${columns}")
 target_link_libraries(fuzzer PRIVATE clause_host)
-target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+# Clang would put libstdc++ right after libFuzzer, and its operator new so before the runtime's.
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer -nostdlib++)
+string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -l:libstdc++.a")

@@ -28,8 +28,7 @@ search() {
     local corpus=build/fuzz/$1/corpus
     build_preset native-fuzz fuzzer
     on_otp seed "$1" "$corpus" 1
-    # libFuzzer brings in libstdc++'s operator new, but not its delete.
-    ASAN_OPTIONS+=:alloc_dealloc_mismatch=0 CLAUSE_FUZZ_COMMAND="-pa $ebin $ebin/fuzz.beam serve $1" \
+    CLAUSE_FUZZ_COMMAND="-pa $ebin $ebin/fuzz.beam serve $1" \
         build/native-fuzz/fuzzer "$corpus" -artifact_prefix="build/fuzz/$1/" -max_total_time="$seconds" \
         -max_len=4096 -timeout=60 -detect_leaks=0 -rss_limit_mb=4096 -print_final_stats=1 </dev/null
     [[ " external packets match_specs " == *" $1 "* ]] || return 0
