@@ -2,11 +2,11 @@
 -module(fuzz_external).
 -export([seeds/0, run/1]).
 
-%% OTP also takes two tags that stand for an index into its own atom table, and keeps a field of a fun that has
-%% no use. So those tags spoil a comparison.
+%% OTP also takes two tags that stand for an index into its own atom table, keeps a field of a fun that has no use,
+%% reads past the end of a reference without identifiers, and takes any arity for an export. Those spoil a comparison.
 run(Input) ->
     Outcome = decode(Input),
-    case binary:match(Input, [<<73>>, <<75>>, <<112, 0>>]) of
+    case re:run(Input, ~S"[\x49\x4B\x70]|[\x5A\x72]\x00\x00|\x71.*[\x62\x6E]", [dotall]) of
         nomatch -> Outcome;
         _ -> not_compared
     end.
