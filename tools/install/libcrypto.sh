@@ -18,6 +18,8 @@ if [[ $machine == native ]]; then
     # The folders are Debian's, where its FIPS provider and that provider's configuration would be.
     options+=("linux-$(uname -m)" --prefix=/usr "--libdir=lib/$(uname -m)-linux-gnu" --openssldir=/usr/lib/ssl
         enable-ec_nistp_64_gcc_128 -O2)
+    # OpenSSL writes ChaCha20 and Poly1305 for AVX-512 only if the assembler is GNU's, which comes with clang's package.
+    compiler+=" -fno-integrated-as"
 else
     # Position-independent, so that one archive serves the WASI module and the web's extension.
     options+=(linux-generic32 --openssldir=/ssl --with-rand-seed=getrandom -D_WASI_EMULATED_GETPID
