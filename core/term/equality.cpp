@@ -85,7 +85,6 @@ int glance(Term a, Term b, int &steps, int depth) {
         }
         if (!a.is_boxed() || !b.is_boxed()) return immediate_difference(a, b, kExact);
         if (!holds_terms(a)) {
-            if (are_short_binaries(a, b)) return int(!short_binaries_equal(a, b));
             if (!can_afford(a, steps)) return kUndecided;
             return !kExact && a.is_number() ? immediate_difference(a, b, false) : int(!leaves_equal(a, b));
         }
