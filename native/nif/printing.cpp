@@ -6,6 +6,7 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <vector>
 
 #include "core/term/print.hpp"
 #include "native/nif/environment.hpp"
@@ -17,13 +18,17 @@ class Format {
   public:
     Format(std::string_view format, std::va_list arguments) {
         va_copy(arguments_, arguments);
-        for (std::size_t start = 0; format.contains('T') && (start = format.find('%')) != format.npos;) {
+        for (std::size_t start = 0; (start = format.find('%', start)) != format.npos;) {
             const std::size_t last = format.find_first_not_of("0123456789$*.#-+ 'IhlLqjzZt", start + 1);
             if (last == format.npos) break;
-            text_ += format.substr(0, start);
-            const std::string_view conversion = format.substr(start, last + 1 - start);
-            conversion.ends_with('T') ? add_term(conversion) : add_other(std::string(conversion));
+            if (format[last] != 'T') {
+                start = last + 1;
+                continue;
+            }
+            add_others(std::string(format.substr(0, start)));
+            add_term(format.substr(start, last + 1 - start));
             format.remove_prefix(last + 1);
+            start = 0;
         }
         print(std::string(format));
         va_end(arguments_);
@@ -47,11 +52,11 @@ class Format {
         std::free(printed);
     }
 
-    void add_other(const std::string &conversion) {
-        print(conversion);
-        int types[3];  // Of a width, a precision and a value.
-        const std::size_t count = parse_printf_format(conversion.c_str(), std::size(types), types);
-        for (const int type : std::span(types, std::min(count, std::size(types)))) {
+    void add_others(const std::string &format) {
+        print(format);
+        std::vector<int> types(parse_printf_format(format.c_str(), 0, nullptr));
+        parse_printf_format(format.c_str(), types.size(), types.data());
+        for (const int type : types) {
             if (type == (PA_DOUBLE | PA_FLAG_LONG_DOUBLE)) {  // NOLINT(*-branch-clone): the types differ.
                 va_arg(arguments_, long double);
             } else if (type == PA_DOUBLE) {
