@@ -6,7 +6,7 @@
 %% reads past the end of a reference without identifiers, and takes any arity for an export. Those spoil a comparison.
 run(Input) ->
     Outcome = decode(Input),
-    case re:run(Input, ~S"[\x49\x4B\x70]|[\x5A\x72]\x00\x00|\x71.*[\x62\x6E]", [dotall]) of
+    case re:run(Input, ~S"[\x49\x4B]|\x70.{29}|[\x5A\x72]\x00\x00|\x71.*[\x62\x6E]", [dotall]) of
         nomatch -> Outcome;
         _ -> not_compared
     end.
