@@ -29,6 +29,7 @@ const BAD_BEAMS = [
   ["cut short", BEAM.subarray(0, 200), /cut short/],
   ["too new", TOO_NEW, /compiled for a release later than OTP 29/],
   ["corrupt", withByte(BEAM, CODE + 20, () => 230), /Code chunk has an instruction .* near byte 1/],
+  ["changed but well formed", flipped(BEAM, BEAM.indexOf("getenv")), /does not match its checksum/],
   ["compressed and cut short", gzipSync(BEAM).subarray(0, 200), /compressed data is damaged/],
 ];
 

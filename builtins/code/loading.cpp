@@ -8,6 +8,7 @@
 #include "core/code/module_table.hpp"
 #include "core/code/nif_library.hpp"
 #include "core/interpreter/transfer.hpp"
+#include "core/port/io_vector.hpp"
 #include "core/process/process.hpp"
 #include "core/process/reports.hpp"
 #include "core/term/utf8.hpp"
@@ -35,7 +36,9 @@ void report(Process &process, const std::string &text) {
 
 Result prepare_loading(Process &process, Atom name, Bytes beam) {
     charge_reductions(beam.size() / WorkBudget::kUnitsPerReduction);
-    PreparedModule prepared = prepare_module(beam);
+    const Blob *blob = blob_of(beam.term);
+    PreparedModule prepared =
+        prepare_module(beam, blob != nullptr && blob->holds_file() ? BeamOrigin::file : BeamOrigin::program);
     if (prepared.module != nullptr && prepared.module->name == name) {
         return process.heap.adopt_resource(*new PreparedCode(std::move(prepared.module)));
     }

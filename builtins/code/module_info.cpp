@@ -13,7 +13,7 @@ bool module_loaded(Atom name) { return current_module(name) != nullptr; }
 /// {ok, Module}, or {error, Text} with what loading it would only log.
 Result check_beam(Heap &heap, Bytes beam) {
     charge_reductions(beam.size() / WorkBudget::kUnitsPerReduction);
-    const PreparedModule prepared = prepare_module(beam);
+    const PreparedModule prepared = prepare_module(beam, BeamOrigin::file);
     if (prepared.module != nullptr) return heap.tuple("ok"_atom, prepared.module->name);
     return heap.tuple("error"_atom, TRY(heap.make_string(prepared.error)));
 }

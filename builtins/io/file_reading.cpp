@@ -6,6 +6,7 @@
 #include "builtins/io/blocking.hpp"
 #include "builtins/io/tables.hpp"
 #include "core/memory/budget.hpp"
+#include "core/port/io_vector.hpp"
 
 namespace clause {
 namespace {
@@ -48,7 +49,9 @@ Result finish(Heap &heap, const Reading &reading, File &file, Term buffer, HostE
     if (error != HostError::none) return make_reply(heap, error);
     const bool is_end = reading.filled == 0 && reading.purpose != Reading::Purpose::whole_file;
     const Term data = is_end ? "eof"_atom : TRY(contents_of(heap, Bitstring(buffer), reading.filled));
-    if (reading.purpose == Reading::Purpose::indirect) {
+    if (reading.purpose == Reading::Purpose::whole_file) {
+        if (Blob *blob = blob_of(Bitstring(data))) blob->set_holds_file();
+    } else if (reading.purpose == Reading::Purpose::indirect) {
         return make_ok(heap, heap.tuple(Term::small(reading.wanted), Term::small(reading.offset), data));
     }
     return is_end ? data : make_ok(heap, data);

@@ -40,6 +40,20 @@ void add_lambdas(MD5_CTX &state, BeamFile::Chunk table) {
     add(reader.remaining());
 }
 
+/// The digits, least significant first, of a first attribute {vsn, [N]} whose N is about as long as an MD5.
+BeamFile::Chunk generated_version(BeamFile::Chunk attributes) {
+    using namespace std::literals;
+    constexpr std::string_view kBefore = "vsnl\0\0\0\1n"sv;
+    constexpr std::size_t kLatestStart = 11;  // Which depends on how atoms are encoded.
+    const std::size_t start = as_text(attributes).find(kBefore);
+    if (start > kLatestStart) return {};
+    CompactReader reader(attributes.subspan(start + kBefore.size()));
+    const std::size_t size = reader.byte();
+    reader.byte();  // The sign.
+    return size == MD5_DIGEST_LENGTH || size == MD5_DIGEST_LENGTH - 1 ? reader.bytes(size)
+                                                                      : BeamFile::Chunk();
+}
+
 }  // namespace
 
 std::optional<BeamFile> BeamFile::open(std::span<const std::uint8_t> bytes) {
@@ -91,6 +105,16 @@ std::array<std::uint8_t, 16> BeamFile::md5() const {
     }
     MD5Final(digest.data(), &state);
     return digest;
+}
+
+bool BeamFile::belies(const std::array<std::uint8_t, 16> &md5) const {
+    constexpr unsigned kBitsNotInFuns = 32 - 27;
+    const Chunk version = generated_version(chunk("Attr").value_or(Chunk()));
+    if (!version.empty() && std::equal(version.begin(), version.end(), md5.rbegin())) return false;
+    CompactReader lambdas(chunk("FunT").value_or(Chunk()));
+    lambdas.bytes(kLambdaBytes);  // The count, and all of the first but its end.
+    const std::uint32_t mark = lambdas.u32();
+    return lambdas.failed() ? !version.empty() : mark != CompactReader(md5).u32() >> kBitsNotInFuns;
 }
 
 }  // namespace clause

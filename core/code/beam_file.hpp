@@ -27,6 +27,10 @@ class BeamFile {
     /// Of the chunks that bear on what the code does, as beam_lib:md5/1 gives it.
     std::array<std::uint8_t, 16> md5() const;
 
+    /// OTP's compiler leaves the MD5 in the attribute `vsn`, unless the source sets that, and 27 bits of it
+    /// with each fun. True if there is such a record and none agrees with `md5`.
+    bool belies(const std::array<std::uint8_t, 16> &md5) const;
+
     /// The modules of Clause's library end in a chunk Seal: their MD5, and a CRC-32 of the chunks before.
     /// Loading takes the MD5 from there, and leaves checking a function's operands to its first call.
     bool is_sealed() const { return !sealed_md5_.empty(); }

@@ -336,7 +336,7 @@ class Loader {
 
 }  // namespace
 
-PreparedModule prepare_module(std::span<const std::uint8_t> beam) {
+PreparedModule prepare_module(std::span<const std::uint8_t> beam, BeamOrigin origin) {
     constexpr std::size_t kMostBytes = 256 << 20;
     if (beam.size() > kMostBytes) return {nullptr, "it is larger than the limit of 256 MB"};
     const std::optional<BeamFile> file = BeamFile::open(beam);
@@ -348,6 +348,8 @@ PreparedModule prepare_module(std::span<const std::uint8_t> beam) {
         return {std::move(ready), {}};
     auto module = std::make_unique<Module>();
     std::string error = Loader(*file, *module).load();
+    if (error.empty() && origin == BeamOrigin::file && !file->is_sealed() && file->belies(module->md5))
+        error = "it is damaged: its code does not match its checksum";
     if (!error.empty()) module.reset();
     return {std::move(module), std::move(error)};
 }

@@ -22,6 +22,9 @@ class SharedObject {
     std::uint32_t references() const { return references_.load(); }
     /// The bytes that it keeps alive, by which heaps decide when to collect.
     std::size_t footprint() const { return footprint_; }
+    /// Whether it is a blob into which a whole file was read. The loader takes such bytes to be unedited.
+    bool holds_file() const { return holds_file_; }
+    void set_holds_file() { holds_file_ = true; }
 
   protected:
     explicit SharedObject(std::size_t footprint) : footprint_(footprint) {}
@@ -34,6 +37,7 @@ class SharedObject {
     friend struct RuntimeLayout;
 
     Atomic<std::uint32_t> references_{1};
+    bool holds_file_ = false;
     std::size_t footprint_;
 };
 
