@@ -246,7 +246,11 @@ class Formatter {
                 }
                 const Term head = place->head();
                 *place = heap_.cons(head, place->tail());
-                head.is_small() ? void(++size) : pending.push(place->cell());
+                if (head.is_small()) {
+                    ++size;
+                } else {
+                    pending.push(place->cell());
+                }
                 count(head);
                 if (room_ < 0 || (head.is_small() && Word(head.small_value()) > most)) return false;
                 place = place->cell() + 1;

@@ -40,7 +40,7 @@ class Encoder final : public TrapState {
     /// Gives whether `value` is well formed.
     Result open(Heap &heap, Term value, WorkBudget &budget);
 
-    WorkStack<Task> tasks_;
+    DeepStack<Task> tasks_;
     ScratchArray<std::uint8_t> buffer_;
     std::size_t size_ = 0;
 };
@@ -85,7 +85,7 @@ Result Encoder::open(Heap &heap, Term value, WorkBudget &budget) {
     }
     tasks_.push({tag, size_});
     for (; contents.is_cons(); contents = contents.tail()) tasks_.push({contents.head(), kUnopened});
-    return Term::boolean(contents.is_nil());
+    return tasks_.has_given_up() ? out_of_memory() : Term::boolean(contents.is_nil());
 }
 
 std::optional<Result> Encoder::run(Heap &heap) {

@@ -10,15 +10,13 @@
 namespace clause {
 namespace {
 
-using Needles = WorkStack<ByteSpan, 8>;
+using Needles = DeepStack<ByteSpan, 8>;
 
 /// A binary or a list of them; neither the list nor a binary may be empty.
 bool read_needles(Heap &heap, Term pattern, Needles &needles) {
     const auto add = [&](Term term) {
         const std::optional<Bytes> needle = bytes_of(heap, term);
-        if (!needle || needle->empty()) return false;
-        needles.push(*needle);
-        return true;
+        return needle && !needle->empty() && needles.push(*needle);
     };
     if (!pattern.is_cons()) return add(pattern);
     for (; pattern.is_cons(); pattern = pattern.tail()) {

@@ -8,6 +8,7 @@
 #include "builtins/ets/trace_forms.hpp"
 #include "core/interpreter/machine.hpp"
 #include "core/map/map.hpp"
+#include "core/memory/scratch_array.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/print.hpp"
 
@@ -358,6 +359,10 @@ bool is_match_variable(Term term) {
 
 Counted<MatchSpec> MatchSpec::compile(Term source, std::string &error, Dialect dialect) {
     StoredTerm stored(source);
+    // The compiler's vectors cannot back out, so it first tries whether there is room for them to grow.
+    constexpr std::size_t kMostUntriedWords = 1 << 16;
+    constexpr std::uint64_t kOpsPerWord = 8;
+    if (stored.words() > kMostUntriedWords && !ScratchArray<MatchOp>(kOpsPerWord * stored.words())) return {};
     Compiler compiler(dialect, error);
     if (stored.get().is_none() || !compiler.compile(stored.get())) return {};
     charge_reductions(compiler.program.registers.size() / 2);

@@ -9,11 +9,15 @@ namespace {
 
 bool is_range(std::int64_t range) { return range >= 1 && range <= std::int64_t{1} << 32; }
 
-/// The result lies in `range` numbers from `kLeast`.
+/// It lies in `range` numbers from `least`.
+Result hash_within(std::uint32_t hash, int least, std::int64_t range) {
+    return machine.out_of_memory ? out_of_memory() : Term::small(least + hash % range);
+}
+
 template <class Hasher, int kLeast>
 Result go_on_hashing(Context &context, std::int64_t range) {
     return advance_walk<Hasher>(
-        context, [&](const Hasher &hasher) { return Term::small(kLeast + hasher.result() % range); },
+        context, [&](const Hasher &hasher) { return hash_within(hasher.result(), kLeast, range); },
         [&] { return trap<go_on_hashing<Hasher, kLeast>>(context, Term::small(range)); });
 }
 
@@ -24,7 +28,7 @@ Result phash2_within(Context &context, Term term, std::int64_t range) {
     std::int64_t units = kFirstUnits;
     if (Phash2 hasher(term); hasher.advance(units)) {
         charge_work(kFirstUnits - units);
-        return Term::small(hasher.result() % range);
+        return hash_within(hasher.result(), 0, range);
     }
     start_walk<Phash2>(context, term);
     return go_on_hashing<Phash2, 0>(context, range);

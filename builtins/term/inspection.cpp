@@ -1,12 +1,12 @@
 // How terms lie in memory.
 #include <algorithm>
-#include <unordered_set>
 
 #include "builtins/term/families.hpp"
 #include "builtins/term/portions.hpp"
 #include "core/code/function.hpp"
 #include "core/memory/copy.hpp"
 #include "core/memory/literal_area.hpp"
+#include "core/process/word_table.hpp"
 #include "core/support/work_stack.hpp"
 
 namespace clause {
@@ -58,13 +58,17 @@ Result flat_size(Term term) {
 }
 
 /// Each object counts once, and literals not at all.
-Term size_shared(Term root) {
-    std::unordered_set<Word> seen;
-    WorkStack<Term> pending;
+Result size_shared(Term root) {
+    struct Seen {
+        Word key;
+    };
+    WordTable<Seen> seen;
+    DeepStack<Term> pending;
     std::int64_t words = 0;
-    for (pending.push(root); !pending.empty();) {
+    for (pending.push(root); !pending.empty() && !machine.out_of_memory;) {
         const Term term = pending.pop();
-        if (!term.is_pointer() || is_literal(term) || !seen.insert(term.word()).second) continue;
+        if (!term.is_pointer() || is_literal(term) || seen.find(term.word()) != nullptr) continue;
+        seen.find_or_add(term.word());
         if (term.is_cons()) {
             words += 2;
             pending.push(term.tail());
@@ -78,7 +82,7 @@ Term size_shared(Term root) {
         for (const Term field : std::span(term.fields(), header.size())) pending.push(field);
     }
     charge_work(words);
-    return Term::small(words);
+    return machine.out_of_memory ? out_of_memory() : Term::small(words);
 }
 
 /// A copy that starts `offset` bits into a byte, for testing code that takes bitstrings.

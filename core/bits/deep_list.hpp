@@ -12,7 +12,7 @@ enum class WalkEnd : std::uint8_t {
     finished,
     paused,     ///< For the next portion to go on.
     refused,    ///< The visitor gave false.
-    malformed,  ///< Something was no integer, bitstring or list, or a tail was an integer.
+    malformed,  ///< Something was no integer, bitstring or list, or a tail was an integer; or memory ran out.
 };
 
 /// A visitor has `bool integer(Term)`, `bool bitstring(Bitstring)`, and `static cost(bits)`: the units of
@@ -45,6 +45,12 @@ class DeepListWalk {
         const WalkEnd end = run(visitor, units);
         charge_reductions((kUnlimited - units) / WorkBudget::kUnitsPerReduction);
         return end;
+    }
+
+    /// After it has finished. A second walk over one list needs no more memory, and so cannot fail for that.
+    DeepListWalk &again(Term list) {
+        rest_ = list;
+        return *this;
     }
 
     /// What is left of the innermost list, starting with the refused leaf; that leaf itself if it is a tail.
@@ -81,7 +87,7 @@ class DeepListWalk {
             }
             if (leaf.is_cons()) {
                 if (!next.is_list() && !next.is_bitstring()) return WalkEnd::malformed;
-                tails_.push(next);
+                if (!tails_.push(next)) return WalkEnd::malformed;
                 next = leaf;
             } else if (leaf.is_bitstring()) {
                 const std::uint64_t bits = Bitstring(leaf).bit_size();
@@ -97,7 +103,7 @@ class DeepListWalk {
     }
 
     Term rest_;
-    WorkStack<Term> tails_;
+    DeepStack<Term> tails_;
 };
 
 /// Counts the bits of iodata, or of a bitstring list.

@@ -73,22 +73,18 @@ Result with_flat_iodata(Context &context, BuiltinFunction body, std::span<const 
     return body(context, copy.elements().data());
 }
 
-std::optional<std::uint64_t> iodata_size(Term term) {
-    BitCounter counter;
-    if (DeepListWalk(term).run_to_end(counter) != WalkEnd::finished) return std::nullopt;
-    return counter.bits / 8;
-}
-
 std::optional<Bytes> flatten_iodata(Heap &heap, Term term) {
     if (!term.is_list()) return bytes_of(heap, term);
     if (const std::optional<Bytes> flat = flatten_quickly(heap, term)) return flat;
-    const std::optional<std::uint64_t> size = iodata_size(term);
-    if (!size || *size > Bitstring::kMaxBits / 8) return std::nullopt;
-    const NewBitstring flat = allocate_bitstring(heap, *size * 8);
+    BitCounter counter;
+    DeepListWalk walk(term);
+    if (walk.run_to_end(counter) != WalkEnd::finished || counter.bits > Bitstring::kMaxBits)
+        return std::nullopt;
+    const NewBitstring flat = allocate_bitstring(heap, counter.bits);
     if (flat.term.is_none()) return std::nullopt;
     BitCopier copier{flat.data};
-    DeepListWalk(term).run_to_end(copier);
-    return Bytes{{flat.data, std::size_t(*size)}, Bitstring(flat.term)};
+    walk.again(term).run_to_end(copier);
+    return Bytes{{flat.data, std::size_t(counter.bits / 8)}, Bitstring(flat.term)};
 }
 
 }  // namespace clause

@@ -7,9 +7,6 @@
 
 namespace clause {
 
-/// In bytes. Empty if `term` is not iodata.
-std::optional<std::uint64_t> iodata_size(Term term);
-
 /// The bytes as one binary; a binary is not copied. Empty if `term` is not iodata or memory ran out.
 /// It does all its work at once, so data of any length is for the parameters below.
 std::optional<Bytes> flatten_iodata(Heap &heap, Term term);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/host/host.hpp"
+#include "core/memory/allocator.hpp"
 
 namespace clause {
 namespace {
@@ -26,6 +27,7 @@ Outcome ArchiveFiles::open(const char *path, unsigned flags) {
     OpenFile opened{*entry, {}};
     if (!entry->is_directory) {
         std::optional<std::vector<std::uint8_t>> contents = archive_.read(path);
+        if (!contents && has_run_out_of_memory()) return HostError::enomem;
         if (!contents) {
             // Whoever looks for a module takes any error to mean that there is none.
             host().print(kStandardError,

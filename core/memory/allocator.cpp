@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <new>
@@ -21,6 +22,8 @@ Atomic<void *> reserve;
 /// In wasm: how far beyond the limit the memory may grow for the allocation that is under way.
 std::uint64_t leeway = 0;
 constexpr std::uint64_t kAnyLeeway = UINT32_MAX;
+/// The rest of a wasm memory is kept for what cannot be refused.
+constexpr std::uint64_t kRefusedBeyond = std::uint64_t{3840} << 20;
 
 struct PlannedFailure {
     const Context *context = nullptr;
@@ -62,7 +65,7 @@ void *take_from_reserve(std::size_t bytes) {
     if (is_failure_due() || bytes > kLargestRequest || !budget::allows(bytes)) return nullptr;
     // That the free memory is in pieces is not the fault of whoever asks for a little of it.
     void *memory = budget::is_modest(bytes)
-                       ? overdraw(bytes)
+                       ? overdraw(bytes, kRefusedBeyond)
                        : overdraw(bytes, bytes <= budget::margin() ? 2 * budget::margin() : 0);
     return memory == nullptr && bytes < kReserveBytes / 16 ? take_from_reserve(bytes) : memory;
 }
@@ -98,11 +101,15 @@ void report_out_of_memory() {
     machine.request_safepoint();
 }
 
+bool has_run_out_of_memory() { return machine.out_of_memory; }
+
 void refill_memory_reserve() {
     if (reserve.load() == nullptr) std::free(reserve.exchange(std::malloc(kReserveBytes)));
 }
 
-bool budget::may_extend_memory_to(std::uint64_t bytes) { return bytes <= limit() + leeway; }
+bool budget::may_extend_memory_to(std::uint64_t bytes) {
+    return leeway == kAnyLeeway || bytes <= std::min(limit() + leeway, kRefusedBeyond);
+}
 
 // Without credit every allocation takes the slow way, so the quick one need not look.
 void budget::plan_failure(const Context &context, std::uint64_t count) {

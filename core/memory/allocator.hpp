@@ -17,6 +17,7 @@ void free_memory(void *memory);
 
 /// Has the running process killed at its next safepoint.
 void report_out_of_memory();
+bool has_run_out_of_memory();
 
 /// Sets the reserve aside: at start-up, and again after a shortage.
 void refill_memory_reserve();

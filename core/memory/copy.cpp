@@ -56,7 +56,7 @@ CLAUSE_INLINE Term copy_shallow(Term term, Word *&top) {
 }
 
 /// Counts `term` and then those in `pending`, but stops once it is past `most`.
-CLAUSE_INLINE std::size_t count_words(Term term, WorkStack<Term> &pending, Literals literals,
+CLAUSE_INLINE std::size_t count_words(Term term, DeepStack<Term> &pending, Literals literals,
                                       std::size_t most) {
     const auto visit = [&](Term field) {
         if (needs_copy(field, literals)) pending.push(field);
@@ -77,7 +77,7 @@ CLAUSE_INLINE std::size_t count_words(Term term, WorkStack<Term> &pending, Liter
             words += Slice::kWords;
             visit(slice.owner);
         }
-        if (pending.empty() || words > most) return words;
+        if (pending.empty() || words > most) return pending.has_given_up() ? kMostCopiedWords + 1 : words;
     }
 }
 
@@ -107,7 +107,7 @@ std::size_t most_copied_words() {
 
 std::optional<std::size_t> copy_size(Term term, Literals literals, std::size_t most) {
     if (!needs_copy(term, literals)) return 0;
-    WorkStack<Term> pending;
+    DeepStack<Term> pending;
     const std::size_t words = count_words(term, pending, literals, most);
     return words <= most ? std::optional(words) : std::nullopt;
 }
@@ -209,6 +209,8 @@ StoredTerm::StoredTerm(Term term) : term_(term) {
 Term StoredTerm::copy_to(Heap &heap) const {
     return block_ == nullptr ? term_ : clone_block(heap, term_, {block_->words(), block_->size});
 }
+
+std::size_t StoredTerm::words() const { return block_ == nullptr ? 0 : block_->size; }
 
 void StoredTerm::free_block() {
     block_->~Block();

@@ -73,7 +73,7 @@ class LongCopy {
 
   private:
     Term term_;
-    WorkStack<Term> uncounted_;
+    DeepStack<Term> uncounted_;
     std::size_t words_ = 0;
     Word *next_ = nullptr;  ///< From here to `top_`, fields still point into the original.
     Word *top_ = nullptr;
@@ -99,6 +99,7 @@ class StoredTerm {
     /// For reading only: it must not become part of another term.
     Term get() const { return term_; }
     Term copy_to(Heap &heap) const;
+    std::size_t words() const;
 
   private:
     struct Block;

@@ -58,7 +58,8 @@ Blob *blob_of(Bitstring bits) {
 
 std::optional<IoVector> gather_iodata(Heap &heap, Term iodata) {
     Measurer measurer;
-    if (DeepListWalk(iodata).run_to_end(measurer) != WalkEnd::finished) return std::nullopt;
+    DeepListWalk walk(iodata);
+    if (walk.run_to_end(measurer) != WalkEnd::finished) return std::nullopt;
     if (measurer.whole.bits > Bitstring::kMaxBits || measurer.whole.bits / 8 > SIZE_MAX) return std::nullopt;
     const std::uint64_t copied_bits = measurer.whole.bits - measurer.shared_bits;
     const std::uint64_t most_chunks =
@@ -69,7 +70,7 @@ std::optional<IoVector> gather_iodata(Heap &heap, Term iodata) {
 
     auto *first = reinterpret_cast<IoChunk *>(table.data);
     Gatherer gatherer{{copies.data}, blob_of(Bitstring(copies.term)), first};
-    DeepListWalk(iodata).run_to_end(gatherer);
+    walk.again(iodata).run_to_end(gatherer);
     gatherer.end_run();
     return IoVector{{first, gatherer.next}, std::size_t(measurer.whole.bits / 8)};
 }

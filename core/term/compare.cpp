@@ -166,8 +166,7 @@ class HashMapOrder {
         open_contest(maps);
         for (;;) {
             PairWalk walk(next_pair());
-            std::int64_t unlimited = INT64_MAX;
-            const int order = order_but_for_hash_maps(walk, unlimited);
+            const int order = run_to_end(walk);
             if (order == kUnequalHashMaps) {
                 open_contest(walk.pair);
             } else if (contests_.empty()) {
@@ -196,15 +195,31 @@ class HashMapOrder {
                            : equal(left.value(), right.value())) {
                 continue;
             }
-            differences_.push({left.key(), {left.value(), right.value(), maps.exact}});
+            enter({left.key(), {left.value(), right.value(), maps.exact}});
         }
     }
 
     void add_missing_keys(Map from, Map other, Term sign) {
         for (MapCursor cursor(from); cursor.next();) {
             if (!map_find(other, cursor.key()).is_none()) continue;
-            differences_.push({cursor.key(), {sign, Term::small(0), true}});
+            enter({cursor.key(), {sign, Term::small(0), true}});
         }
+    }
+
+    /// A challenger waits only if judging it takes a contest, so that large maps need no memory.
+    void enter(const Difference &challenger) {
+        if (differences_.size() != contests_.top()) {
+            PairWalk walk({challenger.key, differences_.top().key, true});
+            const int order = run_to_end(walk);
+            if (order < 0) differences_.top() = challenger;
+            if (order != kUnequalHashMaps) return;
+        }
+        differences_.push(challenger);
+    }
+
+    static int run_to_end(PairWalk &walk) {
+        std::int64_t unlimited = INT64_MAX;
+        return order_but_for_hash_maps(walk, unlimited);
     }
 
     /// The next two keys of the innermost contest, or its verdict if it has a winner.

@@ -41,8 +41,10 @@ class Hasher {
         add_word(bits.size % 64 == 0 ? 0 : std::byteswap(bits.word(whole)) >> (64 - bits.size % 64));
     }
 
-    /// Equal maps have the same shape, so their nodes are hashed as they lie.
+    /// Equal maps have the same shape, so their nodes are hashed as they lie. It cannot fail, so it leaves
+    /// out what would take much memory to reach.
     void add_terms(std::span<const Term> run) {
+        constexpr std::size_t kDeepest = 1 << 16;
         WorkStack<std::span<const Term>> pending;
         for (std::uint64_t count = 0;; ++count) {
             if (run.empty()) {
@@ -54,7 +56,7 @@ class Hasher {
             if (term.is_immediate()) {
                 add_immediate(term);
             } else if (const std::span<const Term> inner = add_surface(term); !inner.empty()) {
-                if (!run.empty()) pending.push(run);
+                if (!run.empty() && pending.size() < kDeepest) pending.push(run);
                 run = inner;
             }
         }

@@ -37,6 +37,8 @@ CLAUSE_INLINE int run_charged(PairWalk::Portion portion, PairWalk &walk, std::in
 
 [[gnu::cold]] int go_on(PairWalk::Portion portion, Context &context) {
     auto &paused = context.trap_state<PausedComparison>();
+    WorkStack<PairWalk::Run> &pending = paused.walk.pending;
+    if (!pending.make_room(std::min<std::size_t>(pending.size(), 2 * kPortionUnits))) return kUndecided;
     const int verdict = run_charged(portion, paused.walk, kPortionUnits);
     if (verdict == kUndecided) return verdict;
     context.heap.reserve(paused.site.heap_words);

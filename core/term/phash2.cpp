@@ -187,11 +187,10 @@ void Phash2::add_list(Term list) {
         if (++count < 4) continue;
         mix(Salt::string, bytes);
         bytes = count = 0;
-        if ((units_ -= 4) <= 0) return pending_.push(list.tail());
+        if ((units_ -= 4) <= 0) return defer({list.cell() + 1, 1});
     }
     if (count != 0) mix(Salt::string, bytes);
-    if (!list.is_cons()) return pending_.push(list);
-    defer({list.cell(), 2});
+    defer(list.is_cons() ? std::span<const Term>(list.cell(), 2) : std::span<const Term>(&list, 1));
 }
 
 void Phash2::add_bits(Bitstring bitstring) {
@@ -252,6 +251,7 @@ void Phash2::add_record(Record record) {
     const std::size_t first = pending_.size();
     for (std::size_t index = 0; index < names.arity(); ++index)
         pending_.push(Term::small(std::int64_t(index)));
+    if (pending_.has_given_up()) return;
     const std::span<Term> fields(pending_.data() + first, names.arity());
     std::ranges::sort(fields, [names](Term a, Term b) {
         return compare_atoms(Atom(names[a.small_value()]), Atom(names[b.small_value()])) > 0;

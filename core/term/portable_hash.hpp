@@ -47,7 +47,7 @@ class Phash2 {
     std::uint32_t entries_ = 0;  ///< The exclusive or of the entries so far, in the innermost map.
     std::int64_t units_ = 0;
     /// The terms still to hash, last first, and the marks of what phash2.cpp has left open.
-    WorkStack<Term> pending_;
+    DeepStack<Term> pending_;
 };
 
 /// phash, in the same way.
@@ -79,7 +79,7 @@ class Phash {
 
     std::uint32_t hash_ = 0;
     std::int64_t units_ = 0;
-    WorkStack<Term> pending_;  ///< Pairs of a term and its role, last first.
+    DeepStack<Term> pending_;  ///< Pairs of a term and its role, last first.
 };
 
 }  // namespace clause

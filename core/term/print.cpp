@@ -213,7 +213,7 @@ class Printer {
             }
         }
         text_ += '{';
-        std::reverse(pending_.data() + first, pending_.data() + pending_.size());
+        if (!pending_.empty()) std::reverse(pending_.data() + first, pending_.data() + pending_.size());
     }
 
     void add_identity(const Identity &identity) {
@@ -233,14 +233,15 @@ class Printer {
     }
 
     std::string text_;
-    WorkStack<Item> pending_;
+    DeepStack<Item> pending_;
 };
 
 }  // namespace
 
 std::string print_term(Term term, std::size_t limit) {
     // A small term that shares its parts can have a text of any length.
-    const std::size_t longest = std::min<std::uint64_t>(budget::margin(), SIZE_MAX);
+    constexpr std::uint64_t kLongest = 32 << 20;
+    const std::size_t longest = std::min(budget::margin(), kLongest);
     std::string text = Printer().print(term, std::min(limit, longest));
     if (limit <= longest || text.size() <= longest) return text;
     report_out_of_memory();

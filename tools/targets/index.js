@@ -23,9 +23,9 @@ export const native = commandTarget("native", "native", [inProject("dist/clause"
 export const node = commandTarget("node", "web", [nodeProgram, inProject("dist/js/node/cli.cjs")]);
 
 /** A WASI program under node:wasi. It sees the whole file system, or none if it `isConfined`. */
-export function underNodeWasi(name, program, { isConfined = false } = {}) {
+export function underNodeWasi(name, program, { isConfined = false, engineFlags = [] } = {}) {
   // Node 20 crashes when WASI calls take V8's fast path.
-  const flags = ["--no-warnings", "--no-turbo-fast-api-calls"];
+  const flags = ["--no-warnings", "--no-turbo-fast-api-calls", ...engineFlags];
   const variables = ["env", `CLAUSE_WASM=${program}`, `CLAUSE_CONFINED=${isConfined}`];
   return commandTarget(name, "wasi", [
     ...variables,
