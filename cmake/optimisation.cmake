@@ -17,5 +17,7 @@ if(NOT CLAUSE_TARGET STREQUAL "native")
         "builtins/accelerators/(filename|layout|scanner)")
     clause_optimise(-Oz core/boot/ core/host/ core/library/ core/term/print builtins/system/
         "builtins/code/(loading|module_info|purging|records)" "builtins/ets/(info|match_compiler|trace_forms)"
-        "builtins/io/(os|terminal|terminfo|file_paths)" "builtins/process/(control|flags|identity|info|options)")
+        "builtins/io/(os|terminal|terminfo|file_paths)" "builtins/process/(control|flags|identity|info|options)"
+        "builtins/port/(driver_loading|info|settings)" core/port/loaded_drivers
+        "core/code/(literal_release|nif_library)" "core/process/(census|growth|shortage|system_server)")
 endif()

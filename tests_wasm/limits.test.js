@@ -3,7 +3,8 @@ import { truncateSync } from "node:fs";
 import { totalmem } from "node:os";
 import { join } from "node:path";
 import { closeChromium } from "../tools/targets/chromium.js";
-import { chromium, native } from "../tools/targets/index.js";
+import { chromium, native, underNodeWasi } from "../tools/targets/index.js";
+import { inProject } from "../tools/targets/paths.js";
 import { runProcess } from "../tools/targets/process.js";
 import {
   COMMANDS,
@@ -46,6 +47,25 @@ describe.each([...COMMANDS, chromium])("on $name", (target) => {
     expect(await runFixture(limited, "hogs", ["alone", name])).toMatchObject({ status: 1, stderr });
   });
 
+  test.concurrent("a server of the system drops a request that is too large", async () => {
+    const dropped = ["error_text", "prompt", "setting", "metadata", "description", "search_path"];
+    const unanswered = ["crash_reports", "stray_mail"];
+    const report = [
+      ...dropped.map((name) => `${name}: killed\n`),
+      ...unanswered.map((name) => `${name}: normal\n`),
+    ];
+    expect(await runFixture(limited, "busy_servers", [...dropped, ...unanswered])).toEqual(
+      success(report.join("")),
+    );
+  });
+
+  test.concurrent.each(["locks", "names", "children"])(
+    "whoever fills a server of the system with %s ends",
+    async (name) => {
+      expect(await runFixture(limited, "busy_servers", [name])).toEqual(success(`${name}: killed\n`));
+    },
+  );
+
   test.concurrent("a full atom table ends the system", async () => {
     expect(await runFixture(withFlags(target, "--max-atoms=100000"), "hogs", ["atoms"])).toEqual({
       status: 70,
@@ -68,6 +88,34 @@ describe.each([...COMMANDS, chromium])("on $name", (target) => {
       success(`${sizes.join("")}closure []\n`),
     );
   });
+});
+
+describe.each(COMMANDS)("with little memory on $name", (target) => {
+  const limited = withFlags(target, "--max-memory=48M");
+
+  test.concurrent.each(["list", "binary"])("a read of endless input as a %s fails", async (mode) => {
+    const input = Buffer.alloc(30_000_000);
+    expect(await runFixture(limited, "busy_servers", ["read", mode], { input })).toEqual(
+      success("{error,enomem}\neof\n"),
+    );
+  });
+
+  test.concurrent("a long text is converted in pieces", async () => {
+    const escapes = (count) => "\\x{3E8}".repeat(count);
+    expect(await runFixture(limited, "busy_servers", ["escapes"])).toEqual(
+      success(`${escapes(2000)}\n`.repeat(100) + escapes(200_001)),
+    );
+  });
+});
+
+test.concurrent("no builtin takes much more than the limit, which an engine might refuse", async () => {
+  const pages = (256 * 2 ** 20) / 2 ** 16;
+  const capped = underNodeWasi("capped", inProject("dist/clause.wasm"), {
+    engineFlags: [`--wasm-max-mem-pages=${pages}`],
+  });
+  expect(await runFixture(withFlags(capped, "--max-memory=192M"), "doubling")).toEqual(
+    success("51 jobs were killed\n"),
+  );
 });
 
 test.concurrent.each(COMMANDS)("a file that is larger than the memory is not read on $name", (target) =>

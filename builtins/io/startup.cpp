@@ -28,6 +28,10 @@ Result adapt_io_request(Context &context, Term server, Term request, Term /*may_
     return context.tail_call("clause_io"_atom, "adapt_request"_atom, {server, request});
 }
 
+Result send_to_io_driver(Context &context, Term driver, Term request) {
+    return context.tail_call("clause_io"_atom, "send_to_driver"_atom, {driver, request});
+}
+
 /// For heart. The schedulers are alive if this runs.
 Result system_check(Atom subject) { return subject == "schedulers"_atom ? "ok"_atom : badarg(); }
 
@@ -37,6 +41,7 @@ BuiltinTable startup_builtins() {
     static constexpr BuiltinEntry kTable[] = {
         nif<begin_program>("clause_script", "begin_program"),
         nif<adapt_io_request>("io", "bc_req"),
+        nif<send_to_io_driver>("group", "send_drv"),
         bif<printable_range>("io", "printable_range"),
         bif<warning_map>("error_logger", "warning_map"),
         bif<has_unicode_io>("net_kernel", "dflag_unicode_io"),

@@ -5,6 +5,7 @@
 #include "core/code/accelerator.hpp"
 #include "core/code/decoder.hpp"
 #include "core/code/module.hpp"
+#include "core/code/server_loops.hpp"
 #include "core/interpreter/helpers.hpp"
 #include "core/support/heap_sort.hpp"
 
@@ -26,12 +27,21 @@ Instruction direct_call(Callable &callee) {
 
 }  // namespace
 
-void Decoder::try_accelerator() {
+void Decoder::add_arguments() {
+    for (unsigned index = 0; index < function_.arity; ++index) add_sources({{Operand::x(index)}});
+}
+
+void Decoder::enter_function() {
+    for (const ServerLoop &loop : kServerLoops) {
+        if (!loop.is(function_)) continue;
+        effect(helpers::enter_loop, {Operand::constant(Term::small(&loop - kServerLoops))});
+        add_arguments();
+    }
     const BuiltinEntry *accelerator = find_accelerator(function_);
     if (accelerator == nullptr) return;
     const Label body = new_label();
     helper(accelerator->function, {}, body, Operand::x(0));
-    for (unsigned index = 0; index < function_.arity; ++index) add_sources({{Operand::x(index)}});
+    add_arguments();
     add({.opcode = Opcode::return_});
     place(body);
 }
@@ -44,7 +54,7 @@ bool Decoder::decode_flow() {
     switch (reader_.opcode) {
         case label:
             place(number(0) - function_.first_label + 1);
-            if (number(0) == function_.entry_label) try_accelerator();
+            if (number(0) == function_.entry_label) enter_function();
             break;
         case line:
             location_ = operand(0).value < module_.locations.size() ? number(0) : 0;

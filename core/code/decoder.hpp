@@ -29,7 +29,8 @@ class Decoder {
     bool decode_float();
     bool decode_bits();
 
-    void try_accelerator();
+    void enter_function();
+    void add_arguments();
     void decode_select(bool by_arity);
     void call(Instruction call, bool is_tail);
     void call_export(Export &callee, bool is_tail, std::int64_t frame);

@@ -14,6 +14,7 @@ namespace clause {
 
 class Context;
 struct BuiltinEntry;
+struct Function;
 struct Op;
 
 using BuiltinFunction = Result (*)(Context &context, const Term *arguments);
@@ -77,6 +78,10 @@ class Context : public RootSet {
 
     /// Sets a new process to run apply(module, function, arguments); `arguments` is on its heap.
     void begin(Atom module, Atom function, Term arguments);
+    /// For a process that is not running: lets go of its stack, its registers and a builtin's state.
+    void forget_calls();
+    /// Sets such a process to run `function`, which need not be exported. False if there is no memory.
+    [[nodiscard]] bool begin(Function &function, std::span<const Term> arguments);
     /// After Stop::exited or Stop::crashed; on the heap.
     Term exit_reason() const { return saved_[0]; }
 
@@ -87,6 +92,8 @@ class Context : public RootSet {
     void trace_roots(Collector &collector) override;
     /// Called after each collection at a safepoint. False ends the time slice, as for max_heap_size.
     virtual bool may_continue_after_collection() { return true; }
+    /// Called when there was no memory for such a collection. False ends the process.
+    virtual bool may_go_uncollected() { return false; }
     /// Called when the reductions of a slice are spent. If nothing else waits for this thread it may give
     /// the next slice's, and the process runs on without unwinding its compiled code.
     virtual std::int32_t renew_slice() { return 0; }

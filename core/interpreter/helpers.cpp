@@ -123,6 +123,11 @@ Result bad_fun_call(Context &context, Term fun, std::span<const Term> arguments)
 
 Result self(Context &context, const Term * /*operands*/) { return self_of(context); }
 
+Result enter_loop(Context &context, const Term *operands) {
+    enter_server_loop(context, operands[0].small_value(), operands + 1);
+    return Term::nil();
+}
+
 Result peek(Context &context, const Term * /*operands*/) { return peek_message(context); }
 
 Result remove(Context &context, const Term * /*operands*/) {

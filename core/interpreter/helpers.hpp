@@ -30,6 +30,7 @@ Result bad_fun_call(Context &context, Term fun, std::span<const Term> arguments)
 
 // Receive.
 Body self;
+Body enter_loop;
 Body peek;
 Body remove;
 Body skip;

@@ -138,6 +138,20 @@ void Context::begin(Atom module, Atom function, Term arguments) {
     pc = system_ops::kStart;
 }
 
+void Context::forget_calls() {
+    stack.clear();
+    live = 0;
+    Transfer::end_trap(*this);
+}
+
+bool Context::begin(Function &function, std::span<const Term> arguments) {
+    if (function.entry.load() == nullptr) prepare(function);
+    std::ranges::copy(arguments, machine.x);
+    Transfer::save_registers(*this, arguments.size());
+    pc = function.entry.load();
+    return push_return_address(*this, system_ops::kExit);
+}
+
 bool Context::collect(Collection kind, const LiteralArea *condemned) {
     heap.request_collection(kind);
     return Collector::collect(heap, *this, condemned);
@@ -181,7 +195,8 @@ bool Transfer::collect_if_due(Context &context, unsigned live) {
     if (machine.out_of_memory) return false;
     if (context.heap.requested_collection() == Collection::none && !is_under_stress.load()) return true;
     RunningRoots roots(context, live);
-    if (!Collector::collect(context.heap, roots)) machine.out_of_memory = true;
+    if (!Collector::collect(context.heap, roots) && !context.may_go_uncollected())
+        machine.out_of_memory = true;
     if (!machine.out_of_memory && !context.may_continue_after_collection()) machine.slice_ended = true;
     return !machine.out_of_memory;
 }

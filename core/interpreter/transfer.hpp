@@ -45,6 +45,8 @@ class Transfer {
     static const Op *continue_builtin(Context &context);
 
   private:
+    friend class Context;
+
     static bool collect_if_due(Context &context, unsigned live);
     static void save_registers(Context &context, unsigned live);
     static const Op *call_error_handler(Context &context, Callable &callee);

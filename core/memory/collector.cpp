@@ -1,6 +1,7 @@
 #include "core/memory/collector.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/interpreter/machine.hpp"
 #include "core/memory/allocator.hpp"
@@ -119,6 +120,12 @@ void Collector::with_mover(Action action) {
 }
 
 void Collector::trace(std::span<Term> roots) {
+    if (listed_roots_ != nullptr) [[unlikely]] {
+        for (Term &root : roots) {
+            if (root.is_pointer()) listed_roots_->push_back(&root);
+        }
+        return;
+    }
     root_count_ += roots.size();
     with_mover([roots](auto mover) {
         for (Term &root : roots) mover.update(root);
@@ -248,6 +255,25 @@ bool Collector::collect(Heap &heap, RootSet &roots, const LiteralArea *condemned
     heap.waits_since_collection_ = 0;
     collection_count.add(1);
     reclaimed_word_count.add(used - std::min<std::uint64_t>(used, heap.old_words_used()));
+    return true;
+}
+
+bool Collector::evacuate(Heap &heap, RootSet &roots) {
+    std::vector<Term *> slots;
+    Collector lister(heap);
+    lister.listed_roots_ = &slots;
+    roots.trace_roots(lister);
+
+    Heap fresh;
+    ListBuilder live(heap);
+    for (const Term *slot : slots) live.add(*slot);
+    Term copies = copy_to_heap(fresh, live.finish());
+    if (copies.is_none()) return false;
+    for (Term *slot : slots) *slot = std::exchange(copies, copies.tail()).head();
+    fresh.minimum_words_ = heap.minimum_words_;
+    // Nothing points to a Heap itself.
+    std::swap_ranges(reinterpret_cast<char *>(&heap), reinterpret_cast<char *>(&heap + 1),
+                     reinterpret_cast<char *>(&fresh));
     return true;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "core/memory/heap.hpp"
 
@@ -31,6 +32,9 @@ class Collector {
     /// Does at least what the heap has asked for, and copies into the heap whatever it still uses of
     /// `condemned`. False, with the heap still sound, if there is no memory to collect into.
     [[nodiscard]] static bool collect(Heap &heap, RootSet &roots, const LiteralArea *condemned = nullptr);
+    /// A collection needs room for the whole heap, and this for the live terms alone. But it loses their
+    /// sharing, and the roots may hold no match context. If it fails, the heap is as it was.
+    [[nodiscard]] static bool evacuate(Heap &heap, RootSet &roots);
     static CollectionTotals totals();
 
     void trace(Term &root) { trace({&root, 1}); }
@@ -59,6 +63,7 @@ class Collector {
     const LiteralArea *condemned_ = nullptr;
     Word condemned_shift_ = 0;  ///< From the condemned area to this heap's own clone of it, if any.
     bool uses_condemned_ = false;
+    std::vector<Term *> *listed_roots_ = nullptr;  ///< If it only lists those that are pointers.
 };
 
 }  // namespace clause

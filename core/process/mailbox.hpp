@@ -40,6 +40,10 @@ class Mailbox {
         Signal &message = **position_;
         return message.is_on_heap() || move_to_heap(message, heap) ? message.term : Term::none();
     }
+    /// The message that `peek` has just looked at, for reading only.
+    Term peeked() const { return (*position_)->term; }
+    /// Removes a message for which `peek` had no memory.
+    void drop_peeked() { drop(position_); }
     void skip() { position_ = &(*position_)->next; }
     /// Removes the message at the position, and rewinds.
     void remove();

@@ -4,6 +4,7 @@
 
 #include "core/interpreter/machine.hpp"
 #include "core/process/reports.hpp"
+#include "core/process/system_server.hpp"
 
 namespace clause {
 namespace {
@@ -34,6 +35,7 @@ Process::Process(Term parent_pid, Term leader) : group_leader(leader), parent(pa
 }
 
 Process::~Process() {
+    delete server;
     if (owns_tuning) delete tuning_;
 }
 
@@ -72,7 +74,10 @@ void Process::trace_roots(Collector &collector) {
     dictionary.trace_roots(collector);
     if (group_leader.is_pointer()) collector.trace(group_leader);
     if (fate_.is_pointer()) collector.trace(fate_);
+    if (server != nullptr) server->trace_roots(collector);
 }
+
+bool Process::may_go_uncollected() { return server != nullptr && server->may_go_uncollected(); }
 
 /// The limit is on the words in use, since how much spare room a heap has is the collector's affair.
 bool Process::may_continue_after_collection() {

@@ -13,6 +13,8 @@
 
 namespace clause {
 
+class SystemServer;
+
 enum class Priority : std::uint8_t { max, high, normal, low };
 
 struct HeapLimit {
@@ -88,6 +90,7 @@ class Process final : public Context {
 
     void trace_roots(Collector &collector) override;
     bool may_continue_after_collection() override;
+    bool may_go_uncollected() override;
     std::int32_t renew_slice() override;
 
     Inbox inbox;
@@ -103,6 +106,8 @@ class Process final : public Context {
     bool is_system : 1 = false;      ///< The system ends if it does.
     bool is_dead : 1 = false;        ///< Only a run queue still refers to it.
     bool owns_tuning : 1 = false;
+    bool has_been_in_loop : 1 = false;  ///< Of a server, so that it is known whether it is the system's.
+    SystemServer *server = nullptr;
     Bonds bonds;
     Dictionary dictionary;
     Term group_leader;  ///< A pid; on the heap if it is another node's.

@@ -1,6 +1,7 @@
 #include "core/process/receive.hpp"
 
 #include "core/process/process_table.hpp"
+#include "core/process/system_server.hpp"
 #include "core/scheduler/clock.hpp"
 #include "core/scheduler/run_queue.hpp"
 
@@ -22,16 +23,41 @@ void forget_timeout(Process &process) {
     process.waits_forever = false;
 }
 
+CLAUSE_INLINE bool has_mail_to_see(Process &process) {
+    if (!process.mailbox.has_unseen()) {
+        process.handle_signals();
+        process.mailbox.has_news = false;
+        if (!process.mailbox.has_unseen()) return false;
+    }
+    return !process.is_exiting();
+}
+
+[[gnu::noinline]] Term peek_as_server(Process &process, SystemServer &server) {
+    const bool has_mail = has_mail_to_see(process);
+    if (!server.may_receive() || !has_mail) return Term::none();
+    const Term message = process.mailbox.peek(process.heap);
+    if (!server.is_idle()) return message;
+    server.note_request(process.mailbox.peeked());
+    if (message.is_none()) process.mailbox.drop_peeked();
+    return message;
+}
+
 }  // namespace
 
 Term peek_message(Context &context) {
     Process &process = process_of(context);
-    if (!process.mailbox.has_unseen()) {
-        process.handle_signals();
-        process.mailbox.has_news = false;
-        if (!process.mailbox.has_unseen()) return Term::none();
+    if (process.server != nullptr) [[unlikely]]
+        return peek_as_server(process, *process.server);
+    return has_mail_to_see(process) ? process.mailbox.peek(process.heap) : Term::none();
+}
+
+void enter_server_loop(Context &context, std::size_t loop, const Term *arguments) {
+    Process &process = process_of(context);
+    if (!process.has_been_in_loop) {
+        process.has_been_in_loop = true;
+        if (SystemServer::is_needed(process)) process.server = new SystemServer(process);
     }
-    return process.is_exiting() ? Term::none() : process.mailbox.peek(process.heap);
+    if (process.server != nullptr) process.server->enter_loop(loop, arguments);
 }
 
 void remove_message(Context &context) {

@@ -16,6 +16,9 @@ void remove_message(Context &context);
 void skip_message(Context &context);
 void end_receive_by_timeout(Context &context);
 
+/// At the entry of kServerLoops[loop], of core/code/server_loops.hpp.
+void enter_server_loop(Context &context, std::size_t loop, const Term *arguments);
+
 enum class Wait : std::uint8_t { wait, timed_out, bad_timeout };
 
 /// Called after every fruitless scan. Only the first call of a receive looks at `timeout`, which may be in

@@ -10,6 +10,7 @@
 #include "core/process/census.hpp"
 #include "core/process/growth.hpp"
 #include "core/process/reports.hpp"
+#include "core/process/system_server.hpp"
 #include "core/scheduler/accounting.hpp"
 #include "core/scheduler/crew.hpp"
 
@@ -107,25 +108,41 @@ bool kill_multitude(const Census &census, std::uint64_t light_bytes) {
     return true;
 }
 
+/// A server of the system grows on behalf of its most frequent client. Null if nobody is to blame.
+const Holding *blame_for_growth(const Census &census, Term grower) {
+    const Holding *holding = census.find(grower);
+    if (holding == nullptr || !holding->is_vital) return holding;
+    if (holding->process->server == nullptr) return nullptr;
+    const std::span<const Term> clients = holding->process->server->recent_clients();
+    const Holding *keenest = nullptr;
+    std::ptrdiff_t most = 1;
+    for (const Term pid : clients) {
+        const Holding *client = census.find(pid);
+        const std::ptrdiff_t requests = std::ranges::count(clients, pid);
+        if (client == nullptr || client->is_vital || requests <= most) continue;
+        keenest = client;
+        most = requests;
+    }
+    return keenest;
+}
+
 /// False if there is nobody to blame.
 bool end_offender(const Census &census, Term grower) {
     std::uint64_t heavy = 0;
     std::uint64_t light = 0;
     std::uint64_t held = 0;
     const Holding *heaviest = nullptr;
-    const Holding *growing = nullptr;
     for (const Holding &holding : census.holdings()) {
         held += holding.bytes;
         if (holding.is_vital) continue;
         (is_light(holding) ? light : heavy) += holding.bytes;
         if (heaviest == nullptr || holding.bytes >= heaviest->bytes) heaviest = &holding;
-        if (holding.process->pid() == grower) growing = &holding;
     }
     if (held > heavy + light + heavy_bytes() && drop_floods(census, nullptr)) return true;
     const std::uint64_t most = std::max(heavy, light * census.scale());
     const bool is_mostly_unheld = budget::in_use() > heavy + light * census.scale() + 2 * most;
     if (!is_mostly_unheld && most > heavy) return kill_multitude(census, light);
-    const Holding *offender = is_mostly_unheld ? growing : heaviest;
+    const Holding *offender = is_mostly_unheld ? blame_for_growth(census, grower) : heaviest;
     if (offender == nullptr) return false;
     report_memory_kill(*offender->process);
     offender->process->exit_with("killed"_atom);

@@ -18,6 +18,8 @@ class VitalProcesses {
         if (const Process *process = ProcessTable::find(Pid(supervisor))) leader_ = process->group_leader;
     }
 
+    bool is_booting() const { return last_of_boot_ == 0; }
+
     bool contains(const Process &process) const {
         if (process.is_system) return true;
         const bool is_early = process.pid().number() <= last_of_boot_;

@@ -7,6 +7,7 @@
 #include "core/process/reports.hpp"
 #include "core/process/shortage.hpp"
 #include "core/process/signals.hpp"
+#include "core/process/system_server.hpp"
 #include "core/scheduler/accounting.hpp"
 #include "core/scheduler/clock.hpp"
 #include "core/scheduler/crew.hpp"
@@ -165,6 +166,8 @@ class Scheduler {
     static void end(Process &process) {
         const bool ran_dry = process.stop == Stop::out_of_memory;
         if (ran_dry) {
+            if (!process.is_exiting() && process.server != nullptr && process.server->recover())
+                return release(process);
             report_memory_kill(process);
         } else if (process.stop == Stop::crashed && !process.is_exiting()) {
             log_error(process.pid(), process.group_leader, "Error in process ~p with exit value:~n~p~n",
