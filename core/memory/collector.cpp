@@ -5,6 +5,7 @@
 
 #include "core/interpreter/machine.hpp"
 #include "core/memory/allocator.hpp"
+#include "core/memory/budget.hpp"
 #include "core/memory/copy.hpp"
 #include "core/memory/literal_area.hpp"
 #include "core/term/bitstring.hpp"
@@ -205,6 +206,7 @@ bool Collector::collect_major(RootSet &roots, bool leave_room) {
 }
 
 std::size_t Collector::next_nursery_words(std::size_t survived) const {
+    constexpr unsigned kShareOfNursery = 32;
     const std::size_t current = heap_.nursery_.words;
     const std::size_t allocated = heap_.young_words_used();
     std::size_t words = current;
@@ -222,6 +224,8 @@ std::size_t Collector::next_nursery_words(std::size_t survived) const {
     }
     // Whoever asks for a major collection wants memory back.
     words = std::min(words, heap_.requested_ >= Collection::major ? kQuietNurseryWords : kLargeNurseryWords);
+    // Under a small limit, garbage alone must not make a heap too large to move.
+    words = std::min<std::uint64_t>(words, budget::limit() / kShareOfNursery / sizeof(Word));
     // Every collection reads all roots, so a deep stack must make collections rare.
     if (words < root_count_)
         words = current < root_count_ || current > root_count_ * 4 ? root_count_ * 2 : current;
