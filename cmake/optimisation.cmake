@@ -11,14 +11,15 @@ endfunction()
 clause_optimise(-O3 core/interpreter/ core/memory/)
 if(NOT CLAUSE_TARGET STREQUAL "native")
     clause_optimise(-Os core/code/ core/compiler/ core/interpreter/emit core/port/ builtins/asn1/ builtins/code/funs
-        builtins/io/ builtins/port/ builtins/zlib/ "builtins/binary/(http|packets)"
+        builtins/io/ builtins/port/ "builtins/binary/(http|packets)"
         "builtins/ets/(directory|key_pattern|lifetime|match_spec)" "builtins/term/(inspection|text)"
-        "core/process/(names|reports|tasks)" core/builtin/ "core/term/(phash.cpp|record)"
+        "core/process/(names|tasks)" core/builtin/ "core/term/(phash.cpp|record)"
         "builtins/accelerators/(filename|layout|scanner)")
     clause_optimise(-Oz core/boot/ core/host/ core/library/ core/term/print builtins/system/
         "builtins/code/(loading|module_info|purging|records)" "builtins/ets/(info|match_compiler|trace_forms)"
         "builtins/io/(capabilities|os|terminal|terminfo|file_paths)"
         "builtins/process/(control|flags|identity|info|options)"
         "builtins/port/(driver_loading|info|opening|settings)" "core/port/(loaded_drivers|program_port)"
-        "core/code/(literal_release|nif_library)" "core/process/(census|growth|shortage|system_server)")
+        "core/code/(literal_release|nif_library)" "core/process/(census|growth|reports|shortage|system_server)"
+        builtins/zlib/ "builtins/io/(file.cpp|startup)")
 endif()

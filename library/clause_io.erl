@@ -5,6 +5,7 @@
 
 %% Converting a text for a terminal takes some hundred times its size.
 -define(PIECES_IN_MEMORY, 8192).
+-define(SHORT_BYTES, 8192).
 
 %% In place of io:bc_req/3. What cannot be formatted is left for the server to refuse.
 -spec adapt_request(pid(), term()) -> {false, term()}.
@@ -31,7 +32,7 @@ is_shared(Server) ->
 %% In place of group:send_drv/2. The driver queues what it is sent, and could not drop a request that is too large.
 %% So it gets a long text in pieces, of which only the last is answered.
 -spec send_to_driver(pid(), term()) -> ok.
-send_to_driver(Driver, {put_chars_sync, Encoding, Text, Client}) when is_binary(Text), byte_size(Text) > 8192 ->
+send_to_driver(Driver, {put_chars_sync, Encoding, Text, Client}) when is_binary(Text), byte_size(Text) > ?SHORT_BYTES ->
     {_, Limit} = clause:memory_budget(),
     case split_binary(Text, end_of_piece(Text, Limit div ?PIECES_IN_MEMORY)) of
         {_, <<>>} ->
@@ -40,6 +41,14 @@ send_to_driver(Driver, {put_chars_sync, Encoding, Text, Client}) when is_binary(
             send(Driver, {put_chars_sync, Encoding, Piece, undefined}),
             send_to_driver(Driver, {put_chars_sync, Encoding, Rest, Client})
     end;
+send_to_driver(Driver, {put_chars_sync, latin1, Text, Client} = Request) when is_list(Text) ->
+    try iolist_to_binary(Text) of
+        Bytes -> send_to_driver(Driver, {put_chars_sync, latin1, Bytes, Client})
+    catch
+        error:badarg -> send(Driver, Request)
+    end;
+send_to_driver(Driver, {requests, [{put_chars, unicode, Prompt}]}) when length(Prompt) > ?SHORT_BYTES ->
+    send_to_driver(Driver, {put_chars_sync, unicode, unicode:characters_to_binary(Prompt), undefined});
 send_to_driver(Driver, Request) ->
     send(Driver, Request).
 

@@ -48,7 +48,15 @@ describe.each([...COMMANDS, chromium])("on $name", (target) => {
   });
 
   test.concurrent("a server of the system drops a request that is too large", async () => {
-    const dropped = ["error_text", "prompt", "setting", "metadata", "description", "search_path"];
+    const dropped = [
+      "error_text",
+      "prompt",
+      "setting",
+      "metadata",
+      "description",
+      "inspection",
+      "search_path",
+    ];
     const unanswered = ["crash_reports", "stray_mail"];
     const report = [
       ...dropped.map((name) => `${name}: killed\n`),
@@ -103,7 +111,7 @@ describe.each(COMMANDS)("with little memory on $name", (target) => {
   test.concurrent("a long text is converted in pieces", async () => {
     const escapes = (count) => "\\x{3E8}".repeat(count);
     expect(await runFixture(limited, "busy_servers", ["escapes"])).toEqual(
-      success(`${escapes(2000)}\n`.repeat(100) + escapes(200_001)),
+      success(escapes(100_000) + `${escapes(2000)}\n`.repeat(100) + escapes(200_001)),
     );
   });
 });

@@ -109,6 +109,8 @@ std::array<std::uint8_t, 16> BeamFile::md5() const {
 
 bool BeamFile::belies(const std::array<std::uint8_t, 16> &md5) const {
     constexpr unsigned kBitsNotInFuns = 32 - 27;
+    // OTP 28 leaves this chunk out of the MD5, and OTP 29 does not.
+    if (chunk("DbgB")) return false;
     const Chunk version = generated_version(chunk("Attr").value_or(Chunk()));
     if (!version.empty() && std::equal(version.begin(), version.end(), md5.rbegin())) return false;
     CompactReader lambdas(chunk("FunT").value_or(Chunk()));

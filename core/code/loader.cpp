@@ -348,8 +348,10 @@ PreparedModule prepare_module(std::span<const std::uint8_t> beam, BeamOrigin ori
         return {std::move(ready), {}};
     auto module = std::make_unique<Module>();
     std::string error = Loader(*file, *module).load();
-    if (error.empty() && origin == BeamOrigin::file && !file->is_sealed() && file->belies(module->md5))
-        error = "it is damaged: its code does not match its checksum";
+    if (error.empty() && origin == BeamOrigin::file && !file->is_sealed() && file->belies(module->md5)) {
+        error = "its code does not match its checksum: it is damaged";
+        if (!file->chunk("FunT")) error += ", or its source sets -vsn to the checksum of other code";
+    }
     if (!error.empty()) module.reset();
     return {std::move(module), std::move(error)};
 }

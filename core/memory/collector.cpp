@@ -275,9 +275,7 @@ bool Collector::evacuate(Heap &heap, RootSet &roots) {
     if (copies.is_none()) return false;
     for (Term *slot : slots) *slot = std::exchange(copies, copies.tail()).head();
     fresh.minimum_words_ = heap.minimum_words_;
-    // Nothing points to a Heap itself.
-    std::swap_ranges(reinterpret_cast<char *>(&heap), reinterpret_cast<char *>(&heap + 1),
-                     reinterpret_cast<char *>(&fresh));
+    heap.swap(fresh);
     return true;
 }
 

@@ -36,6 +36,11 @@ Heap::~Heap() {
     free_memory(old_.start);
 }
 
+void Heap::swap(Heap &other) {
+    std::swap_ranges(reinterpret_cast<char *>(this), reinterpret_cast<char *>(this + 1),
+                     reinterpret_cast<char *>(&other));
+}
+
 void Heap::extend(std::size_t words) { open_area(words, true); }
 
 bool Heap::try_extend(std::uint64_t words) {

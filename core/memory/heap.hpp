@@ -147,6 +147,8 @@ class Heap {
     bool open_area(std::uint64_t words, bool must_succeed);
     void reset_young(std::size_t nursery_words);
     void open_nursery();
+    /// By bytes, so no member may point into the Heap itself.
+    void swap(Heap &other);
     Term box_float(double value);
     Term box_integer(Word magnitude, bool negative);
     Term adopt(Kind kind, SharedObject &object);

@@ -21,12 +21,18 @@ namespace {
 constexpr unsigned kShareOfRead = 4;
 constexpr unsigned kShareWorthLooking = 3;
 
-/// In each of OTP's protocols the caller comes first, or after a tag.
+/// In OTP's protocols the caller comes first, or after a tag; a call has it in a pair {Pid, Tag}.
 Term client_of(Term request) {
     if (!request.is_tuple() || Tuple(request).arity() < 2) return Term::nil();
     const Term first = Tuple(request)[0];
-    Term client = first.is_local_pid() ? first : Tuple(request)[1];
-    if (first == "$gen_call"_atom && Tuple::has_arity(client, 2)) client = Tuple(client)[0];
+    const Term second = Tuple(request)[1];
+    Term client = first.is_local_pid() ? first : second;
+    // `user` passes a write on to its driver and does not wait, but the writer does.
+    const bool is_write = Tuple::has_arity(second, 4) && (Tuple(second)[0] == "put_chars_sync"_atom ||
+                                                          Tuple(second)[0] == "put_ansi_sync"_atom);
+    if (is_write) client = Tuple(second)[3];
+    const bool is_call = is_write || first == "$gen_call"_atom || first == "system"_atom;
+    if (is_call && Tuple::has_arity(client, 2)) client = Tuple(client)[0];
     return client.is_local_pid() ? client : Term::nil();
 }
 
