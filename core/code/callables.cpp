@@ -50,7 +50,10 @@ struct ExportKey {
 struct LambdaKey {
     Lambda wanted;
 
-    std::uint32_t hash() const { return mix(wanted.module.word() << 32 ^ (wanted.old_uniq + wanted.index)); }
+    std::uint32_t hash() const {
+        const auto [low, high] = std::bit_cast<std::array<Word, 2>>(wanted.module_md5);
+        return mix(mix(mix(low) ^ high) ^ wanted.module.word() << 32 ^ (wanted.old_uniq + wanted.index));
+    }
     bool matches(const Lambda &entry) const {
         return entry.module == wanted.module && entry.module_md5 == wanted.module_md5 &&
                entry.index == wanted.index && entry.old_uniq == wanted.old_uniq &&
