@@ -20,6 +20,6 @@ if(NOT CLAUSE_TARGET STREQUAL "native")
         "builtins/io/(capabilities|os|terminal|terminfo|file_paths)"
         "builtins/process/(control|flags|identity|info|options)"
         "builtins/port/(driver_loading|info|opening|settings)" "core/port/(loaded_drivers|program_port)"
-        "core/code/(literal_release|nif_library)" "core/process/(census|growth|reports|shortage|system_server)"
+        "core/code/(beam_file|literal_release|module_table|nif_library)" "core/process/(census|growth|reports|shortage|system_server)"
         builtins/zlib/ "builtins/io/(file.cpp|startup)")
 endif()

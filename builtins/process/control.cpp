@@ -3,6 +3,7 @@
 #include "builtins/process/options.hpp"
 #include "core/builtin/builtin.hpp"
 #include "core/code/module_table.hpp"
+#include "core/process/growth.hpp"
 #include "core/process/sending.hpp"
 #include "core/process/tasks.hpp"
 
@@ -45,7 +46,7 @@ Result garbage_collect(Context &context, Term mode) {
 }
 
 bool collect(Process &target, Collection kind) {
-    if (!target.collect(kind)) target.exit_with("killed"_atom);
+    if (!collect_on_account(target, kind)) target.exit_with("killed"_atom);
     target.stack.trim();
     return !target.is_exiting() && target.may_continue_after_collection();
 }

@@ -1,4 +1,5 @@
 // The tables of exports and lambdas. `apply` looks up an export on every call, so reading takes no lock.
+#include <bit>
 #include <deque>
 
 #include "core/code/function.hpp"

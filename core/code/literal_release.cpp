@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/memory/literal_area.hpp"
+#include "core/process/growth.hpp"
 #include "core/process/process.hpp"
 #include "core/scheduler/crew.hpp"
 
@@ -55,7 +56,7 @@ void leave_condemned_area(Process &process) {
     const LiteralArea *area = LiteralArea::condemned.load();
     if (area == nullptr) return;
     // Signals that are still to be handled came after the request, so they do not refer to the area.
-    if (!process.mailbox.move_all_to(process.heap) || !process.collect(Collection::major, area))
+    if (!process.mailbox.move_all_to(process.heap) || !collect_on_account(process, Collection::major, area))
         process.exit_with("killed"_atom);
 }
 

@@ -1,6 +1,7 @@
 #include "core/process/growth.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/memory/budget.hpp"
 #include "core/process/process.hpp"
@@ -18,9 +19,14 @@ constinit Grower growers[16];
 
 }  // namespace
 
-// A newcomer wears down the least, and then takes its place. A note is dropped rather than waited for.
+// A newcomer wears down the least, and then takes its place. A small note is dropped rather than waited for.
 void note_growth(Pid pid, std::int64_t bytes) {
-    if (bytes == 0 || !mutex.try_lock()) return;
+    constexpr std::int64_t kLeastAwaited = 16 << 10;
+    if (std::abs(bytes) >= kLeastAwaited) {
+        mutex.lock();
+    } else if (bytes == 0 || !mutex.try_lock()) {
+        return;
+    }
     Grower *grower = std::ranges::find(growers, pid, &Grower::pid);
     if (grower != std::end(growers)) {
         grower->bytes = std::max<std::int64_t>(grower->bytes + bytes, 0);
@@ -34,6 +40,15 @@ void note_growth(Pid pid, std::int64_t bytes) {
         for (Grower &each : growers) each.bytes /= 2;
     }
     mutex.unlock();
+}
+
+bool collect_on_account(Process &process, Collection kind, const LiteralArea *condemned) {
+    const std::int64_t balance = budget::account.balance();
+    const bool has_collected = process.collect(kind, condemned);
+    const std::int64_t growth = budget::account.balance() - balance;
+    budget::account.settled -= growth;
+    if (budget::is_watched.load()) note_growth(process.pid(), growth);
+    return has_collected;
 }
 
 Term fastest_grower() {

@@ -30,10 +30,8 @@ void collect_garbage(const Census &census) {
         Process &process = *holding.process;
         const std::uint64_t bytes = process.heap_words() * sizeof(Word) + process.heap.shared_bytes();
         if (bytes < kLeastWorthCollecting || process.is_exiting()) continue;
-        const std::int64_t balance = budget::account.balance();
         // One that runs would take its spare room back at once. One that is too large to move stays as it is.
-        (void)process.collect(process.can_run() ? Collection::major : Collection::compact);
-        note_growth(process.pid(), budget::account.balance() - balance);
+        (void)collect_on_account(process, process.can_run() ? Collection::major : Collection::compact);
     }
 }
 
