@@ -9,11 +9,6 @@
 namespace clause {
 namespace {
 
-struct Grower {
-    Pid pid = Pid::from_number(0);
-    std::int64_t bytes = 0;
-};
-
 Mutex mutex;
 constinit Grower growers[16];
 
@@ -44,20 +39,20 @@ void note_growth(Pid pid, std::int64_t bytes) {
 
 bool collect_on_account(Process &process, Collection kind, const LiteralArea *condemned) {
     const std::int64_t balance = budget::account.balance();
+    const bool was_watched = budget::is_watched.load();
     const bool has_collected = process.collect(kind, condemned);
     const std::int64_t growth = budget::account.balance() - balance;
     budget::account.settled -= growth;
-    if (budget::is_watched.load()) note_growth(process.pid(), growth);
+    if (was_watched) note_growth(process.pid(), growth);
     return has_collected;
 }
 
-Term fastest_grower() {
+Grower fastest_grower() {
     const Lock lock(mutex);
     for (Grower &grower : growers) {
         if (!process_exists(grower.pid)) grower = {};
     }
-    const Grower &fastest = *std::ranges::max_element(growers, {}, &Grower::bytes);
-    return std::uint64_t(fastest.bytes) >= budget::margin() / 8 ? Term(fastest.pid) : Term::none();
+    return *std::ranges::max_element(growers, {}, &Grower::bytes);
 }
 
 }  // namespace clause

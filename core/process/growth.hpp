@@ -15,7 +15,12 @@ void note_growth(Pid pid, std::int64_t bytes);
 [[nodiscard]] bool collect_on_account(Process &process, Collection kind,
                                       const LiteralArea *condemned = nullptr);
 
-/// None if no living process has grown by much.
-Term fastest_grower();
+struct Grower {
+    Pid pid = Pid::from_number(0);
+    std::int64_t bytes = 0;
+};
+
+/// Of the living processes.
+Grower fastest_grower();
 
 }  // namespace clause

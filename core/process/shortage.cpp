@@ -107,9 +107,13 @@ bool kill_multitude(const Census &census, std::uint64_t light_bytes) {
 }
 
 /// A server of the system grows on behalf of its most frequent client. Null if nobody is to blame.
-const Holding *blame_for_growth(const Census &census, Term grower) {
-    const Holding *holding = census.find(grower);
-    if (holding == nullptr || !holding->is_vital) return holding;
+const Holding *blame_for_growth(const Census &census, Grower grower) {
+    const Holding *holding = census.find(grower.pid);
+    if (holding == nullptr) return nullptr;
+    // What a light process holds itself is not what has filled the memory.
+    const std::uint64_t excused = budget::margin() / 8 + (is_light(*holding) ? holding->bytes : 0);
+    if (std::uint64_t(grower.bytes) < excused) return nullptr;
+    if (!holding->is_vital) return holding;
     if (holding->process->server == nullptr) return nullptr;
     const std::span<const Term> clients = holding->process->server->recent_clients();
     const Holding *keenest = nullptr;
@@ -125,7 +129,7 @@ const Holding *blame_for_growth(const Census &census, Term grower) {
 }
 
 /// False if there is nobody to blame.
-bool end_offender(const Census &census, Term grower) {
+bool end_offender(const Census &census, Grower grower) {
     std::uint64_t heavy = 0;
     std::uint64_t light = 0;
     std::uint64_t held = 0;
@@ -168,7 +172,7 @@ void relieve_shortage() {
     // Another scheduler may have come first.
     if (!budget::is_short.load()) return;
     if (!budget::is_relieved()) collect_garbage(Census(nullptr, UINT64_MAX));
-    const Term grower = fastest_grower();
+    const Grower grower = fastest_grower();
     while (!budget::is_relieved() && end_offender(Census(owned_bytes, heavy_bytes()), grower)) {
     }
     machine.out_of_memory = false;

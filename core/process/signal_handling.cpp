@@ -11,6 +11,13 @@
 namespace clause {
 namespace {
 
+/// Whoever handles a signal has not sent it, and so is not killed if the table of bonds cannot grow.
+void add_blamelessly(auto add) {
+    const bool had_run_out = machine.out_of_memory;
+    add();
+    machine.out_of_memory = had_run_out;
+}
+
 /// What became of a signal.
 enum class Outcome : std::uint8_t { done, message, deferred };
 
@@ -92,7 +99,7 @@ Outcome on_down(Process &process, Signal &signal) {
 void on_link(Process &process, Term peer) {
     if (process.bonds.find(Bond::link_key(peer)) != nullptr) return;
     if (process.is_exiting()) return send_link_exit(process.pid(), peer, "noproc"_atom);
-    add_link(process, peer);
+    add_blamelessly([&] { add_link(process, peer); });
 }
 
 void on_unlink(Process &process, Term peer) {
@@ -116,7 +123,7 @@ void on_quiet_signal(Process &process, const Signal &signal) {
     const auto [from, reference] = signal.envelope;
     if (signal.kind == SignalKind::monitor) {
         if (process.is_exiting()) return send_down(process.pid(), from, reference, "noproc"_atom);
-        add_watcher(process, from, reference);
+        add_blamelessly([&] { add_watcher(process, from, reference); });
     } else if (signal.kind == SignalKind::demonitor) {
         if (Bond *watcher = process.bonds.find(Bond::watcher_key(reference))) process.bonds.erase(*watcher);
     } else if (signal.kind == SignalKind::link) {

@@ -87,8 +87,8 @@ class Scheduler {
     StepOutcome run_until_deadline() {
         while (!has_halted()) {
             Pause::allow();
-            const bool is_watched = budget::is_watched.load();
-            if (is_watched && budget::is_short.load()) relieve_shortage();
+            const bool was_watched = budget::is_watched.load();
+            if (was_watched && budget::is_short.load()) relieve_shortage();
             if (own_scheduler() >= schedulers_in_service()) {
                 poll();
                 hand_over_work();
@@ -97,9 +97,9 @@ class Scheduler {
             Process *process = claim_next();
             if (process != nullptr) {
                 const Pid pid = process->pid();
-                const std::int64_t balance = is_watched ? budget::account.balance() : 0;
+                const std::int64_t balance = budget::account.balance();
                 give_turn(*process);
-                if (is_watched) [[unlikely]]
+                if (was_watched || budget::is_watched.load()) [[unlikely]]
                     note_growth(pid, budget::account.balance() - balance);
             }
             if (process == nullptr || work_left_ <= 0) {
