@@ -12,7 +12,7 @@ clause_optimise(-O3 core/interpreter/ core/memory/)
 if(NOT CLAUSE_TARGET STREQUAL "native")
     clause_optimise(-Os core/code/ core/compiler/ core/interpreter/emit core/port/ builtins/asn1/ builtins/code/funs
         builtins/io/ builtins/port/ "builtins/binary/(http|packets)"
-        "builtins/ets/(directory|key_pattern|lifetime|match_spec)" "builtins/term/(inspection|text)"
+        "builtins/ets/(directory|key_pattern|lifetime|match_spec)" builtins/term/text
         "core/process/(names|tasks)" core/builtin/ "core/term/(phash.cpp|record)"
         "builtins/accelerators/(filename|layout|scanner)")
     clause_optimise(-Oz core/boot/ core/host/ core/library/ core/term/print builtins/system/
@@ -21,5 +21,5 @@ if(NOT CLAUSE_TARGET STREQUAL "native")
         "builtins/process/(control|flags|identity|info|options)"
         "builtins/port/(driver_loading|info|opening|settings)" "core/port/(loaded_drivers|program_port)"
         "core/code/(beam_file|literal_release|module_table|nif_library)" "core/process/(census|growth|reports|shortage|system_server)"
-        builtins/zlib/ "builtins/io/(file.cpp|startup)")
+        builtins/zlib/ "builtins/io/(file.cpp|startup)" builtins/port/ram_file builtins/code/compilation "builtins/term/inspection")
 endif()

@@ -47,6 +47,11 @@ bool collect_on_account(Process &process, Collection kind, const LiteralArea *co
     return has_collected;
 }
 
+void forget_growth() {
+    const Lock lock(mutex);
+    std::ranges::fill(growers, Grower{});
+}
+
 Grower fastest_grower() {
     const Lock lock(mutex);
     for (Grower &grower : growers) {

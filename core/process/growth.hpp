@@ -23,4 +23,8 @@ struct Grower {
 /// Of the living processes.
 Grower fastest_grower();
 
+/// Once an offender has been found. The counts are rough, and an error must not carry over to the next
+/// shortage.
+void forget_growth();
+
 }  // namespace clause

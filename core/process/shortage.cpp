@@ -37,6 +37,7 @@ void collect_garbage(const Census &census) {
 
 void report_kills(const Process &reporter, std::string_view format, Term subject) {
     has_killed.store(true);
+    forget_growth();
     log_error(reporter.pid(), reporter.group_leader, format,
               {subject, Term::small(std::int64_t(budget::limit()))});
 }
