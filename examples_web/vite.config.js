@@ -8,13 +8,22 @@ const root = fileURLToPath(new URL(".", import.meta.url));
 const outDir = join(root, "../dist/playground");
 const NOTICES = "NOTICES.txt";
 const PAGES = ["index", "frame", "embedding", "fireflies", "auction"];
+/** Vite lists only the packages that give it modules, and so not those that a style sheet names in url(). */
+const FONTS = ["@fontsource-variable/inter", "@fontsource-variable/jetbrains-mono"];
 
-/** Puts the runtime's licence notices before those of the bundled packages, which Vite has written. */
+/** A package's notice, laid out as Vite's are. */
+function noticeOf(name) {
+  const read = (file) => readFileSync(join(root, "../node_modules", name, file), "utf8");
+  const { version, license } = JSON.parse(read("package.json"));
+  return `## ${name} - ${version} (${license})\n\n${read("LICENSE").trim()}\n`;
+}
+
+/** Puts the runtime's licence notices before those that Vite has written, and the fonts' after them. */
 const notices = {
   name: "notices",
   writeBundle() {
     const parts = [join(root, "../dist/web"), outDir].map((folder) => readFileSync(join(folder, NOTICES)));
-    writeFileSync(join(outDir, NOTICES), parts.join("\n"));
+    writeFileSync(join(outDir, NOTICES), [...parts, ...FONTS.map(noticeOf)].join("\n"));
   },
 };
 

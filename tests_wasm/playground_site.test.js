@@ -1,6 +1,6 @@
 // What of the playground's site needs pages of its own: storage, phones, the embed, the examples and Firefox.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { closeChromium, startServer, withPage } from "../tools/targets/chromium.js";
 import { inProject } from "../tools/targets/paths.js";
 import { buildPlayground, fragmentOf, Playground, SITE } from "../tools/targets/playground.js";
@@ -31,6 +31,18 @@ test("the site has the licence notices of the runtime and of its packages, which
   const read = (name) => readFileSync(inProject("dist/playground", name), "utf8");
   expect(read("NOTICES.txt")).toMatch(/Ericsson AB.*@codemirror\/view.*Marijn Haverbeke.*@xterm\/xterm/s);
   expect(read("service_worker.js")).not.toContain("NOTICES");
+});
+
+test("the site has the licence of each font that it ships", () => {
+  const fonts = readdirSync(inProject("dist/playground/assets"))
+    .filter((name) => /\.(woff2?|[ot]tf)$/.test(name))
+    .map((name) => name.replace(/-latin-.*/, ""));
+  expect(fonts.sort()).toEqual(["inter", "jetbrains-mono"]);
+  const notices = readFileSync(inProject("dist/playground/NOTICES.txt"), "utf8");
+  for (const font of fonts) {
+    const licence = readFileSync(inProject("node_modules/@fontsource-variable", font, "LICENSE"), "utf8");
+    expect(notices).toContain(licence.trim());
+  }
 });
 
 test("work is kept across reloads, in the format of version 1; the theme too", async () => {
