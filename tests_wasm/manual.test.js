@@ -16,11 +16,11 @@ const PAGES = [
     .map((name) => `docs/${name}`),
 ];
 
-/** No command line of Wasmtime is at hand, so node:wasi stands in, with the files only if some are shared. */
+/** No command line of Wasmtime is at hand, so node:wasi stands in, with the same directories and no variables. */
 const WASMTIME = `wasmtime() {
-  local confined=true
-  if [[ $1 == --dir ]]; then confined=false; shift 2; fi
-  CLAUSE_CONFINED=$confined CLAUSE_WASM=$1 node --no-warnings "$WASI_MAIN" "\${@:2}"
+  local dirs=
+  while [[ $1 == --dir ]]; do dirs+=:$2; shift 2; done
+  CLAUSE_DIRS=$dirs CLAUSE_WASM=$1 node --no-warnings --no-turbo-fast-api-calls "$WASI_MAIN" "\${@:2}"
 }`;
 
 const read = (path) => readFileSync(inProject(path), "utf8");
@@ -56,6 +56,7 @@ test.each(PAGES.filter((page) => withRole(page, "console").length > 0))(
       symlinkSync(inProject("dist/clause.wasm"), join(cwd, "clause.wasm"));
       const env = {
         PATH: inProject("dist") + delimiter + process.env.PATH,
+        ERLANG_ROOT: join(process.env.CLAUSE_CACHE, "otp/lib/erlang"),
         WASI_MAIN: inProject("tools/targets/wasi_main.js"),
       };
       for (const [, command, output] of transcript.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
