@@ -87,7 +87,7 @@ class Draft {
     Result apply(Change change) {
         if (tuple_ == stored_) {
             const Term former = tuple()[change.index];
-            if (former.is_immediate() && change.value.is_immediate()) {
+            if (former.is_immediate() && change.value.is_immediate() && undo_.size() < kMostUndone) {
                 undo_.push({change.index, former});
             } else {
                 tuple_ = TRY(heap_.make_tuple(tuple().elements()));
@@ -105,6 +105,8 @@ class Draft {
     }
 
   private:
+    static constexpr std::size_t kMostUndone = 1 << 16;
+
     Heap &heap_;
     Store &store_;
     Term stored_ = Term::none();

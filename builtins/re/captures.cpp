@@ -39,7 +39,7 @@ bool Captures::select(Heap &heap, Term values) {
     for (; values.is_cons(); values = values.tail()) {
         if (!select_one(heap, values.head())) return false;
     }
-    return values.is_nil();
+    return values.is_nil() && !choices_.has_given_up();
 }
 
 bool Captures::select_one(Heap &heap, Term value) {

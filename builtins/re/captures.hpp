@@ -20,7 +20,7 @@ class Captures {
   public:
     explicit Captures(const Regex &regex) : regex_(regex) {}
 
-    /// False if `values` is not valid.
+    /// False if `values` is not valid, or the memory has run out.
     [[nodiscard]] bool select(Heap &heap, Term values);
 
     /// If so, success is the plain atom `match`.
@@ -46,7 +46,7 @@ class Captures {
     void select_name(std::string_view name);
 
     const Regex &regex_;
-    WorkStack<Choice, 8> choices_;
+    DeepStack<Choice, 8> choices_;
     /// Whether all groups from 1 to the last that took part follow the choices.
     bool takes_rest_ = false;
 };

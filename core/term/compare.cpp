@@ -165,10 +165,10 @@ class HashMapOrder {
     int decide(Pair maps) {
         open_contest(maps);
         for (;;) {
-            PairWalk walk(next_pair());
-            const int order = run_to_end(walk);
+            Pair pair = next_pair();
+            const int order = compare_at_once(order_but_for_hash_maps, pair);
             if (order == kUnequalHashMaps) {
-                open_contest(walk.pair);
+                open_contest(pair);
             } else if (contests_.empty()) {
                 return order;
             } else if (const Difference challenger = differences_.pop(); order < 0) {
@@ -209,17 +209,12 @@ class HashMapOrder {
     /// A challenger waits only if judging it takes a contest, so that large maps need no memory.
     void enter(const Difference &challenger) {
         if (differences_.size() != contests_.top()) {
-            PairWalk walk({challenger.key, differences_.top().key, true});
-            const int order = run_to_end(walk);
+            Pair keys{challenger.key, differences_.top().key, true};
+            const int order = compare_at_once(order_but_for_hash_maps, keys);
             if (order < 0) differences_.top() = challenger;
             if (order != kUnequalHashMaps) return;
         }
         differences_.push(challenger);
-    }
-
-    static int run_to_end(PairWalk &walk) {
-        std::int64_t unlimited = INT64_MAX;
-        return order_but_for_hash_maps(walk, unlimited);
     }
 
     /// The next two keys of the innermost contest, or its verdict if it has a winner.

@@ -1,6 +1,8 @@
 // How long a comparison may run, and what it is charged.
 #include "core/term/pair_walk.hpp"
 
+#include <vector>
+
 #include "core/builtin/portions.hpp"
 
 namespace clause {
@@ -35,10 +37,14 @@ CLAUSE_INLINE int run_charged(PairWalk::Portion portion, PairWalk &walk, std::in
     return verdict;
 }
 
+/// False if the memory has run out. The walk is then lost, and the process is to be killed.
+bool make_room_for_portion(PairWalk &walk) {
+    return walk.pending.make_room(std::min<std::size_t>(walk.pending.size(), 2 * kPortionUnits));
+}
+
 [[gnu::cold]] int go_on(PairWalk::Portion portion, Context &context) {
     auto &paused = context.trap_state<PausedComparison>();
-    WorkStack<PairWalk::Run> &pending = paused.walk.pending;
-    if (!pending.make_room(std::min<std::size_t>(pending.size(), 2 * kPortionUnits))) return kUndecided;
+    if (!make_room_for_portion(paused.walk)) return kUndecided;
     const int verdict = run_charged(portion, paused.walk, kPortionUnits);
     if (verdict == kUndecided) return verdict;
     context.heap.reserve(paused.site.heap_words);
@@ -46,11 +52,51 @@ CLAUSE_INLINE int run_charged(PairWalk::Portion portion, PairWalk &walk, std::in
     return verdict;
 }
 
+/// Needs only a short stack, and pays with time. When that is full, the pair that was entered halfway down is
+/// compared by itself. If it is equal, the walk above it starts again, and passes over it.
+[[gnu::cold]] int compare_in_stages(PairWalk::Portion portion, Pair &outcome) {
+    constexpr std::size_t kHalfway = 120'000;
+    std::vector<Pair> stages{outcome};
+    std::vector<Pair> settled;
+    while (!stages.empty()) {
+        PairWalk walk(stages.back());
+        Pair halfway{};
+        int verdict = kUndecided;
+        while (verdict == kUndecided && walk.pending.size() < 2 * kHalfway) {
+            const Pair pair = walk.pair;
+            const std::size_t height = walk.pending.size();
+            verdict = run_charged(portion, walk, 1);
+            if (verdict != kUndecided || height > kHalfway || walk.pending.size() <= kHalfway) continue;
+            halfway = pair;
+            if (!std::ranges::contains(settled, pair)) continue;
+            walk.pending.truncate(height);
+            walk.pair.b = walk.pair.a;
+        }
+        outcome = walk.pair;
+        if (verdict == kUndecided) {
+            stages.push_back(halfway);
+        } else if (verdict == 0) {
+            settled.push_back(stages.back());
+            stages.pop_back();
+        } else {
+            return verdict;
+        }
+    }
+    return 0;
+}
+
 }  // namespace
 
-int compare_at_once(PairWalk::Portion portion, Pair first) {
-    PairWalk walk(first);
-    return run_charged(portion, walk, INT64_MAX);
+int compare_at_once(PairWalk::Portion portion, Pair &pair) {
+    PairWalk walk(pair);
+    int verdict = kUndecided;
+    do {
+        verdict = run_charged(portion, walk, kPortionUnits);
+        // Even a process that is to be killed must not act on a wrong verdict, say in a shared table.
+        if (verdict == kUndecided && !make_room_for_portion(walk)) return compare_in_stages(portion, pair);
+    } while (verdict == kUndecided);
+    pair = walk.pair;
+    return verdict;
 }
 
 int compare_in_portions(PairWalk::Portion portion, Pair first) {

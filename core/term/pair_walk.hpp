@@ -13,6 +13,8 @@ struct Pair {
     Term a;
     Term b;
     bool exact;  ///< An integer differs from the float of the same value.
+
+    bool operator==(const Pair &) const = default;
 };
 
 class PairWalk {
@@ -86,7 +88,8 @@ class PairWalk {
 /// Whether a comparison runs to its end, or may give kUndecided.
 enum class Pace : std::uint8_t { at_once, in_portions };
 
-int compare_at_once(PairWalk::Portion portion, Pair first);
+/// Leaves `pair` as `portion` has left that of the walk.
+int compare_at_once(PairWalk::Portion portion, Pair &pair);
 int compare_in_portions(PairWalk::Portion portion, Pair first);
 
 template <Pace kPace>
