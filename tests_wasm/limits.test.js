@@ -56,6 +56,7 @@ describe.each([...COMMANDS, chromium])("on $name", (target) => {
       "description",
       "inspection",
       "search_path",
+      "global_name",
     ];
     const unanswered = ["crash_reports", "stray_mail"];
     const report = [
@@ -122,7 +123,7 @@ test.concurrent("no builtin takes much more than the limit, which an engine migh
     engineFlags: [`--wasm-max-mem-pages=${pages}`],
   });
   expect(await runFixture(withFlags(capped, "--max-memory=192M"), "doubling")).toEqual(
-    success("51 jobs were killed\n"),
+    success("55 jobs were killed\n"),
   );
 });
 
@@ -143,6 +144,12 @@ test.concurrent.each([...COMMANDS, chromium, ...SANITIZED])(
     expect(outcome).toEqual(success(expect.stringMatching(/^25 jobs survived \d{3,} failures\n$/)));
   },
 );
+
+test.concurrent.each(COMMANDS)("a comparison that runs out of memory is right on $name", async (target) => {
+  expect(await runFixture(withFlags(target, "+S", "1"), "deep_keys")).toEqual(
+    success("set: counted though killed\nordered_set: counted though killed\n"),
+  );
+});
 
 test.concurrent.each(["--max-memory=1M", "--max-memory=lots", "--max-memory", "--max-atoms=-1"])(
   "%s is refused",

@@ -21,8 +21,9 @@ struct ServerLoop {
 };
 
 inline constexpr ServerLoop kServerLoops[] = {
-    {"gen_server", "loop", 5},  {"gen_statem", "loop", 3},      {"gen_event", "fetch_msg", 6},
-    {"code_server", "loop", 1}, {"erl_prim_loader", "loop", 3}, {"standard_error", "server_loop", 1},
+    {"gen_server", "loop", 5},           {"gen_statem", "loop", 3},      {"gen_event", "fetch_msg", 6},
+    {"code_server", "loop", 1},          {"erl_prim_loader", "loop", 3}, {"standard_error", "server_loop", 1},
+    {"global", "loop_the_registrar", 0},
 };
 
 }  // namespace clause

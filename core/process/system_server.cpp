@@ -31,7 +31,9 @@ Term client_of(Term request) {
     const bool is_write = Tuple::has_arity(second, 4) && (Tuple(second)[0] == "put_chars_sync"_atom ||
                                                           Tuple(second)[0] == "put_ansi_sync"_atom);
     if (is_write) client = Tuple(second)[3];
-    const bool is_call = is_write || first == "$gen_call"_atom || first == "system"_atom;
+    const bool is_for_registrar = first == "trans_all_known"_atom && Tuple(request).arity() == 3;
+    if (is_for_registrar) client = Tuple(request)[2];
+    const bool is_call = is_write || is_for_registrar || first == "$gen_call"_atom || first == "system"_atom;
     if (is_call && Tuple::has_arity(client, 2)) client = Tuple(client)[0];
     return client.is_local_pid() ? client : Term::nil();
 }
