@@ -50,4 +50,5 @@ endblock()
 
 if(CLAUSE_TARGET STREQUAL "web")
     clause_publish("${CLAUSE_NOTICES}" web/NOTICES.txt)
+    clause_publish("${CLAUSE_NOTICES}" runtime/NOTICES.txt)
 endif()

@@ -55,7 +55,7 @@ plan(Names, Entry, Configuration) ->
 -spec install(binary(), file:filename()) -> {ok, atom()} | {error, unicode:chardata()}.
 install(Zip, Library) ->
     maybe
-        {ok, Files} ?= clause_script:unzip(Zip),
+        {ok, Files} ?= clause_program_file:unzip(Zip),
         [Plan | _] ?= [Contents || {File, Contents} <- Files, tl(filename:split(File)) =:= ["launch"]],
         #{format := Format, configuration := Configuration, applications := Names, entry_point := Entry} ?=
             binary_to_term(Plan),
@@ -92,7 +92,7 @@ launch(Names, Entry, Arguments) ->
     %% As in a release, the end of an application is the end of the system.
     case start(Names, permanent) of
         ok -> ok;
-        {error, Message} -> flush_log(), clause_command:fail("~ts", [Message])
+        {error, Message} -> flush_log(), clause_failure:fail("~ts", [Message])
     end,
     case Entry of
         none -> clause_script:begin_program();
@@ -141,7 +141,7 @@ entry_point([Name | Others]) ->
             case [Module || Module <- Modules, exports_main(Module, 1)] of
                 [] -> entry_point(Others);
                 [Module] -> {Module, main, 1};
-                Several -> clause_command:fail("~tw has main/1 in each of ~tw; name one module ~tw", [Name, Several, Name])
+                Several -> clause_failure:fail("~tw has main/1 in each of ~tw; name one module ~tw", [Name, Several, Name])
             end
     end.
 
@@ -151,5 +151,5 @@ exports_main(Module, Arity) ->
     case beam_lib:chunks(code:where_is_file(atom_to_list(Module) ++ ".beam"), [exports]) of
         {ok, {_, [{exports, Exports}]}} -> lists:member({main, Arity}, Exports);
         {error, beam_lib, {file_error, _, _}} -> false;
-        {error, beam_lib, Reason} -> clause_command:fail("~ts.beam is damaged: ~tw", [Module, element(1, Reason)])
+        {error, beam_lib, Reason} -> clause_failure:fail("~ts.beam is damaged: ~tw", [Module, element(1, Reason)])
     end.

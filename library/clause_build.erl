@@ -10,8 +10,8 @@
 
 -define(ALWAYS, [erts, kernel, stdlib, clause]).
 %% The modules of Clause that a built program can reach.
--define(AT_RUN_TIME, ["clause_application", "clause_break", "clause_command", "clause_configuration", "clause_io",
-                      "clause_names", "clause_script", "clause_socket", "clause_source"]).
+-define(AT_RUN_TIME, ["clause_application", "clause_break", "clause_command", "clause_configuration", "clause_failure",
+                      "clause_io", "clause_names", "clause_program_file", "clause_script", "clause_socket", "clause_source"]).
 -define(NATIVE_MARK, "clause:library:1").
 -define(BUILT_MARK, "clause:built:").
 -define(EXECUTABLE, "/proc/self/exe").
@@ -47,13 +47,13 @@ main(Arguments) ->
 
 -spec build(options()) -> ok.
 build(#{programs := [_, _ | _]} = Options) when not is_map_key(runtime, Options) ->
-    clause_command:fail("give one program, or several with --runtime", []);
+    clause_failure:fail("give one program, or several with --runtime", []);
 build(#{programs := Programs, target := Target} = Options) ->
     [#{name := Main} | _] = Own = lists:flatmap(fun clause_bundle:of_program/1, Programs),
     IsRuntime = is_map_key(runtime, Options),
     Name = case IsRuntime of true -> "clause"; false -> atom_to_list(Main) end,
     Output = maps:get(output, Options, Name ++ map_get(Target, #{wasi => ".wasm", native => "", web => ".zip"})),
-    filelib:is_dir(Output) andalso clause_command:fail("~ts is a directory; name the file to write with -o", [Output]),
+    filelib:is_dir(Output) andalso clause_failure:fail("~ts is a directory; name the file to write with -o", [Output]),
     More = [crypto || is_map_key(with_crypto, Options)] ++ lists:map(fun list_to_atom/1, maps:get(with, Options, [])),
     Needed = clause_bundle:with_needs(Own, ?ALWAYS ++ More),
     Bundled = Needed ++ [Application || IsRuntime, Application <- clause_bundle:of_library(Needed)],
@@ -65,7 +65,7 @@ build(#{programs := Programs, target := Target} = Options) ->
                    native -> native_program(archive(Bundled, IsRuntime, Target))
                end,
     Finish = fun(File) when Target =:= native -> file:change_mode(File, 8#755); (_) -> ok end,
-    clause_command:replace_file(Output, Contents, Finish).
+    clause_home:write(Output, Contents, Finish).
 
 %% Libraries often call modules that are optional, so for those it is only a warning.
 -spec check_calls([bundled()], options()) -> ok.
@@ -75,7 +75,7 @@ check_calls(Bundled, Options) ->
     [io:format("clause: the module ~tw will be missing, and ~tw calls it~n", [Callee, Caller])
      || {Callee, [Caller | _]} <- lists:sort(maps:to_list(Callers))],
     Own =:= [] orelse is_map_key(allow_missing, Options) orelse
-        clause_command:fail("nothing was written; add the missing modules, or give --allow-missing", []),
+        clause_failure:fail("nothing was written; add the missing modules, or give --allow-missing", []),
     ok.
 
 -spec check_native_code([bundled()]) -> ok.
@@ -114,19 +114,19 @@ has(Name, Bundled) -> lists:any(fun(#{name := Other}) -> Other =:= Name end, Bun
 
 -spec wasi_program([bundled()], binary()) -> binary().
 wasi_program(Bundled, Archive) ->
-    os:type() =:= {unix, wasi} andalso clause_command:fail("build with the native command or under Node", []),
+    os:type() =:= {unix, wasi} andalso clause_failure:fail("build with the native command or under Node", []),
     Name = case has(crypto, Bundled) of true -> "crypto.wasm"; false -> "plain.wasm" end,
     File = filename:join(runtimes(), Name),
     case clause_linker:link_wasm(clause_source:read(File), Archive, clause_bundle:own_modules(Bundled)) of
         {ok, Program} -> Program;
-        {error, Message} -> clause_command:fail("~ts: ~ts", [File, Message])
+        {error, Message} -> clause_failure:fail("~ts: ~ts", [File, Message])
     end.
 
 -spec runtimes() -> file:filename().
 runtimes() ->
     case os:getenv("CLAUSE_RUNTIMES") of
         false ->
-            Command = clause_command:check("read", ?EXECUTABLE, file:read_link(?EXECUTABLE)),
+            Command = clause_failure:check("read", ?EXECUTABLE, file:read_link(?EXECUTABLE)),
             filename:join(filename:dirname(Command), "runtime");
         Directory ->
             Directory
@@ -136,7 +136,7 @@ runtimes() ->
 -spec native_program(binary()) -> iodata().
 native_program(Archive) ->
     lists:prefix("wasm", erlang:system_info(system_architecture)) andalso
-        clause_command:fail("only the native command can build for the target native", []),
+        clause_failure:fail("only the native command can build for the target native", []),
     Runtime = binary:replace(clause_source:read(?EXECUTABLE), <<?BUILT_MARK, "n">>, <<?BUILT_MARK, "y">>),
     [Runtime, Archive, <<(byte_size(Archive)):64/little, ?NATIVE_MARK>>].
 

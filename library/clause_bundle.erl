@@ -18,7 +18,7 @@
 of_program(Path) ->
     case {filelib:is_dir(Path), filelib:is_regular(Path)} of
         {true, _} -> of_project(clause_project:prepare(Path, build));
-        {_, true} -> of_script(Path, clause_script:compiled_form(Path));
+        {_, true} -> of_script(Path);
         _ -> of_name(Path)
     end.
 
@@ -32,15 +32,22 @@ of_name(Text) ->
     case {code:where_is_file(Text ++ ".app"), code:where_is_file(Text ++ ".beam")} of
         {[_ | _], _} -> planned([read(list_to_atom(Text), own)], clause_application:entry_point([list_to_atom(Text)]), []);
         {_, [_ | _] = Beam} -> of_program(Beam);
-        _ -> clause_command:fail("~ts is no file, project, application or module", [Text])
+        _ -> clause_failure:fail("~ts is no file, project, application or module", [Text])
     end.
 
--spec of_script(file:filename(), {beam, binary()} | {archive, binary()}) -> [bundled(), ...].
+-spec of_script(file:filename()) -> [bundled(), ...].
+of_script(Path) ->
+    case clause_program_file:read(Path) of
+        {ok, Form} -> of_script(Path, Form);
+        {_, Message} -> clause_failure:fail("~ts", [Message])
+    end.
+
+-spec of_script(file:filename(), clause_program_file:form()) -> [bundled(), ...].
 of_script(Path, {beam, Beam}) ->
-    Module = clause_script:module_in(Path, Beam),
+    Module = clause_failure:check(clause_program_file:module_in(Path, Beam)),
     of_files(Path, Module, [{atom_to_list(Module) ++ ".beam", Beam}]);
 of_script(Path, {archive, Zip}) ->
-    Files = clause_script:files_in(Path, Zip),
+    Files = clause_failure:check(clause_program_file:files_in(Path, Zip)),
     {ok, Sections} = escript:extract(Path, []),
     Words = string:lexemes(lists:append([Text || {emu_args, [_ | _] = Text} <- Sections]), " "),
     Main = case lists:dropwhile(fun(Word) -> Word =/= "-escript" end, Words) of
@@ -66,7 +73,8 @@ of_files(Path, Main, Files) ->
                || Folder <- lists:uniq([Name | [Folder || {Folder, _} <- Placed]])],
     Exports = [Export || Beam <- beams(Bundled), {ok, {Module, [{exports, All}]}} <- [beam_lib:chunks(Beam, [exports])],
                          Module =:= Main, Export <- All],
-    {Function, Arity} = clause_script:entry_point(Path, fun(Entry) -> lists:member(Entry, Exports) end),
+    {Function, Arity} =
+        clause_failure:check(clause_program_file:entry_point(Path, fun(Entry) -> lists:member(Entry, Exports) end)),
     [#{files := Own} = First | Others] = Bundled,
     [First#{name := list_to_atom(Name), files := [clause_application:plan([], {Main, Function, Arity}, []) | Own]} | Others].
 
@@ -171,14 +179,14 @@ home(Name) ->
     case {code:where_is_file(atom_to_list(Name) ++ ".app"), code:lib_dir(Name)} of
         {[_ | _] = Description, _} -> filename:dirname(filename:dirname(Description));
         {_, [_ | _] = Home} -> Home;
-        _ -> clause_command:fail("the application ~tw is needed, and is neither in the project nor on ERL_LIBS", [Name])
+        _ -> clause_failure:fail("the application ~tw is needed, and is neither in the project nor on ERL_LIBS", [Name])
     end.
 
 -spec stripped({string(), binary()}) -> {string(), binary()}.
 stripped({File, Contents}) ->
     case is_code(File) of
         true ->
-            _ = clause_script:module_in(File, Contents),
+            _ = clause_failure:check(clause_program_file:module_in(File, Contents)),
             {ok, Stripped} = clause_archive:strip(Contents, []),
             {File, Stripped};
         false ->

@@ -1,6 +1,6 @@
 %% What the command line means if its first word is no file: a command, a project, an application or a module.
 -module(clause_command).
--export([run/2, licenses/0, notices/0, quietly/1, fail/2, check/3, replace_file/3]).
+-export([run/2, licenses/0, notices/0]).
 
 %% Returns if the program is to stay up; `unknown` if there is nothing by that name.
 -spec run(string(), [string()]) -> ok | unknown.
@@ -11,12 +11,12 @@ run("compile", Arguments) ->
     case quietly(fun() -> put(standard_io, Output), erl_compile:compile(for_erlc(Arguments), Directory) end) of
         ok -> halt(0);
         {error, Message} -> io:put_chars(standard_error, Message), halt(1);
-        {crash, Crash} -> fail("the compiler crashed: ~tp", [Crash])
+        {crash, Crash} -> clause_failure:fail("the compiler crashed: ~tp", [Crash])
     end;
 run("test", []) ->
     test(".", []);
 run("test", [[$- | _] = Option | _]) ->
-    fail("test has no option ~ts; EUnit takes its own from the variable EUNIT", [Option]);
+    clause_failure:fail("test has no option ~ts; EUnit takes its own from the variable EUNIT", [Option]);
 run("test", [Directory | Modules]) ->
     case filelib:is_dir(Directory) of
         true -> test(Directory, Modules);
@@ -40,13 +40,13 @@ licenses() ->
     ok = file:write(standard_io, notices()),
     halt(0).
 
-%% The npm package has them beside its packs rather than in them.
+%% The npm package has them with the bare runtimes rather than in a pack.
 -spec notices() -> binary().
 notices() ->
     Packed = filename:join(code:lib_dir(), "clause/priv/NOTICES.txt"),
     clause_source:read(case filelib:is_regular(Packed) of
                            true -> Packed;
-                           false -> filename:join(os:getenv("CLAUSE_RUNTIMES", "."), "../web/NOTICES.txt")
+                           false -> filename:join(os:getenv("CLAUSE_RUNTIMES", "."), "NOTICES.txt")
                        end).
 
 %% The generators of parsers refuse an option that they do not know.
@@ -73,7 +73,7 @@ test(Directory, Chosen) ->
     All = [Module || Name <- Own, Module <- clause_application:modules(Name)],
     %% EUnit runs the tests in NAME_tests together with those of NAME.
     Implied = [list_to_atom(atom_to_list(Module) ++ "_tests") || Module <- All],
-    check("enter", Directory, file:set_cwd(Directory)),
+    clause_failure:check("enter", Directory, file:set_cwd(Directory)),
     Outcome = eunit:test(case Chosen of [] -> All -- Implied; _ -> lists:map(fun list_to_atom/1, Chosen) end),
     halt(if Outcome =:= ok -> 0; true -> 1 end).
 
@@ -84,30 +84,5 @@ quietly(Work) ->
     {Pid, Monitor} = spawn_monitor(Run),
     receive
         {'DOWN', Monitor, process, Pid, {done, Result}} -> Result;
-        {'DOWN', Monitor, process, Pid, Reason} -> fail("~tp", [Reason])
+        {'DOWN', Monitor, process, Pid, Reason} -> clause_failure:fail("~tp", [Reason])
     end.
-
--spec fail(io:format(), [term()]) -> no_return().
-fail(Format, Arguments) ->
-    try
-        io:format(standard_error, "clause: " ++ Format ++ "~n", Arguments)
-    after
-        halt(1)
-    end.
-
--spec check(Verb :: string(), file:filename(), ok | {ok, Value} | {error, term()}) -> ok | Value.
-check(_, _, ok) -> ok;
-check(_, _, {ok, Value}) -> Value;
-check(Verb, File, {error, Reason}) -> fail("cannot ~s ~ts: ~ts", [Verb, File, file:format_error(Reason)]).
-
-%% Whoever reads the file finds the old one or all of the new. `Finish` may change it before it gets its name.
--spec replace_file(file:filename(), iodata(), fun((file:filename()) -> ok | {error, term()})) -> ok.
-replace_file(File, Contents, Finish) ->
-    Partial = lists:concat([File, ".", os:getpid(), ".", os:system_time(), ".partial"]),
-    Outcome = maybe
-                  ok ?= file:write_file(Partial, Contents),
-                  ok ?= Finish(Partial),
-                  file:rename(Partial, File)
-              end,
-    Outcome =:= ok orelse file:delete(Partial),
-    check("write", File, Outcome).

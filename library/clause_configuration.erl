@@ -33,10 +33,10 @@ name_unread_flags(File) ->
 %% As in OTP, a file that it names is sought beside it, and then in the directory where the system is started.
 -spec read_file(file:filename(), Start :: file:filename(), NamedBy :: [file:filename()]) -> configuration().
 read_file(File, Start, NamedBy) ->
-    lists:member(File, NamedBy) andalso clause_command:fail("~ts includes itself", [File]),
+    lists:member(File, NamedBy) andalso clause_failure:fail("~ts includes itself", [File]),
     case filename:extension(File) of
         ".src" -> [#{file => filename:basename(File), text => clause_source:plain(clause_source:read(File))}];
-        _ -> checked(entries(File, clause_source:consult(File), Start, NamedBy))
+        _ -> clause_failure:check(entries(File, clause_source:consult(File), Start, NamedBy))
     end.
 
 -spec entries(file:filename(), [term()], file:filename(), [file:filename()]) ->
@@ -70,10 +70,6 @@ is_setting(_) -> false.
 
 -spec config_file(file:filename()) -> file:filename().
 config_file(Name) -> filename:rootname(Name, ".config") ++ ".config".
-
--spec checked({ok, configuration()} | {error, unicode:chardata()}) -> configuration().
-checked({ok, Configuration}) -> Configuration;
-checked({error, Message}) -> clause_command:fail("~ts", [Message]).
 
 %% Without templates.
 -spec filled_in(configuration()) -> {ok, configuration()} | {error, unicode:chardata()}.
@@ -112,7 +108,7 @@ substitute(Part) ->
 put_in_force([]) ->
     ok;
 put_in_force(WithTemplates) ->
-    Configuration = checked(filled_in(WithTemplates)),
+    Configuration = clause_failure:check(filled_in(WithTemplates)),
     Given = [Entry || {config, Files} <- init:get_arguments(), File <- Files,
                       Entry <- read_file(config_file(File), ".", [])],
     Flags = [{Name, Key} || {Name, Words} <- init:get_arguments(), Key <- every_other(Words)],

@@ -11,7 +11,7 @@
 
 -spec check(binary(), binary()) -> {ok, [diagnostic()]} | failure().
 check(File, Source) ->
-    case compile_with(File, Source, clause_script:entry_points(), [strong_validation]) of
+    case compile_with(File, Source, clause_program_file:entry_points(), [strong_validation]) of
         {ok, _Module, Warnings} -> {ok, diagnostics(warning, Warnings)};
         {error, Errors, Warnings} -> {error, diagnostics(Errors, Warnings, File)}
     end.
@@ -20,12 +20,12 @@ check(File, Source) ->
 -spec compile(binary(), binary(), boolean()) -> {ok, {module(), binary(), [diagnostic()]}} | failure().
 compile(File, <<Magic:2/binary, _/binary>> = Code, _IsProgram)
   when Magic =:= <<16#1F, 16#8B>>; binary_part(Code, 0, 4) =:= <<"FOR1">> ->
-    case clause_script:examine(Code) of
+    case clause_program_file:examine(Code) of
         {ok, Module} -> {ok, {Module, Code, []}};
         {error, Cause} -> failure(File, "cannot load the BEAM file: ~ts", [Cause])
     end;
 compile(File, Source, IsProgram) ->
-    case compile_with(File, Source, [Entry || IsProgram, Entry <- clause_script:entry_points()], []) of
+    case compile_with(File, Source, [Entry || IsProgram, Entry <- clause_program_file:entry_points()], []) of
         {ok, Module, Beam, Warnings} -> {ok, {Module, Beam, diagnostics(warning, Warnings)}};
         {error, Errors, Warnings} -> {error, diagnostics(Errors, Warnings, File)}
     end.

@@ -47,7 +47,7 @@ enter({apply, Module, Function, Arguments}) ->
     apply(Module, Function, Arguments);
 enter({main, Module, Arguments}) ->
     _ = code:ensure_loaded(Module),
-    case [Entry || {Name, Arity} = Entry <- clause_script:entry_points(),
+    case [Entry || {Name, Arity} = Entry <- clause_program_file:entry_points(),
                    erlang:function_exported(Module, Name, Arity)] of
         [{Name, 0} | _] -> Module:Name();
         _ -> Module:main(clause_script:arguments_for(Module, Arguments))

@@ -53,7 +53,7 @@ is_include(_) -> false.
 
 -spec check_names([file:filename()]) -> ok.
 check_names(Sources) ->
-    [clause_command:fail("~ts and ~ts are both the module ~tw", [First, Second, Module])
+    [clause_failure:fail("~ts and ~ts are both the module ~tw", [First, Second, Module])
      || Module := [First, Second | _] <- maps:groups_from_list(fun module_of/1, Sources)],
     ok.
 
@@ -84,7 +84,7 @@ generate(Generator, OutputOption, Grammar, Home) ->
         true ->
             Output;
         false ->
-            clause_command:check("write", Copy, filelib:ensure_dir(Copy)),
+            clause_failure:check("write", Copy, filelib:ensure_dir(Copy)),
             Input = case Text of
                         Saved -> Grammar;
                         _ -> Plain = filename:join([Home, "generated", "plain_" ++ filename:basename(Grammar)]),
@@ -215,4 +215,4 @@ gather([{Pid, Monitor} | Running], Waiting, Start) ->
     end.
 
 -spec stop_for_errors() -> no_return().
-stop_for_errors() -> clause_command:fail("there were compilation errors", []).
+stop_for_errors() -> clause_failure:fail("there were compilation errors", []).

@@ -22,5 +22,5 @@ read(File, Environment) ->
     try
         'Elixir.Config.Reader':'read!'(unicode:characters_to_binary(File), [{env, Environment}, {target, host}])
     catch
-        Class:Reason -> clause_command:fail("~ts: ~ts", [File, 'Elixir.Exception':format_banner(Class, Reason)])
+        Class:Reason -> clause_failure:fail("~ts: ~ts", [File, 'Elixir.Exception':format_banner(Class, Reason)])
     end.

@@ -46,7 +46,7 @@ own(Root, Dependencies) ->
     Tools = [Tool || not has(Root, "src/*.app.src"), {[File | _], _, _} = Tool <- ?OTHER_TOOLS, has(Root, File)],
     case {Tools, find(Root, ?OWN, true)} of
         {[Tool | _], _} -> built_by(Tool, Root, Dependencies);
-        {_, []} -> clause_command:fail("~ts is no project: it has nothing of Erlang in src/, ebin/ or apps/", [Root]);
+        {_, []} -> clause_failure:fail("~ts is no project: it has nothing of Erlang in src/, ebin/ or apps/", [Root]);
         {_, Applications} -> Applications
     end.
 
@@ -56,7 +56,7 @@ built_by({Files, Pattern, Command}, Root, Built) ->
                                    Text <- [clause_source:plain(clause_source:read(filename:join(Root, File)))],
                                    {match, [Name]} <- [re:run(Text, Pattern, [{capture, all_but_first, list}])]],
     case [Application#{is_own := true} || #{name := Name} = Application <- Built, lists:member(Name, Names)] of
-        [] -> clause_command:fail("~ts has not been compiled; run '~s' there", [Root, Command]);
+        [] -> clause_failure:fail("~ts has not been compiled; run '~s' there", [Root, Command]);
         Applications -> Applications
     end.
 

@@ -25,7 +25,7 @@ read(Directory) ->
 %% Of the settings of a rebar.config or the keys of a .app file, those that Clause reads as lists.
 -spec check(file:filename(), [Setting]) -> [Setting].
 check(File, Settings) ->
-    [clause_command:fail("~ts: ~tw must be a list of ~s, not ~0tp", [File, Key, Kind, Value])
+    [clause_failure:fail("~ts: ~tw must be a list of ~s, not ~0tp", [File, Key, Kind, Value])
      || {Key, Value} <- Settings, #{Key := Kind} <- [?LISTS], not is_list_of(Kind, Value)],
     [check(File, Profile) || {profiles, Profiles} <- Settings, {test, Profile} <- Profiles, is_list(Profile)],
     Settings.
@@ -82,14 +82,14 @@ description(Name, Directory) ->
     case [{File, clause_source:consult(File)} || File <- lists:sublist(Present, 1)] of
         [] -> erlang_mk_description(Name, Directory, erlang_mk_variables(Directory));
         [{File, [{application, Name, Keys}]}] when length(Keys) >= 0 -> check(File, Keys);
-        [{File, _}] -> clause_command:fail("~ts must hold one term, {application, ~tw, [...]}", [File, Name])
+        [{File, _}] -> clause_failure:fail("~ts must hold one term, {application, ~tw, [...]}", [File, Name])
     end.
 
 %% It comes to name a directory in which Clause deletes files, so it must not be a path.
 -spec erlang_mk_name(file:filename()) -> [string()].
 erlang_mk_name(Directory) ->
     Names = lists:sublist(words("PROJECT", erlang_mk_variables(Directory)), 1),
-    [clause_command:fail("~ts: PROJECT must be a name, not ~ts", [filename:join(Directory, "Makefile"), Name])
+    [clause_failure:fail("~ts: PROJECT must be a name, not ~ts", [filename:join(Directory, "Makefile"), Name])
      || Name <- Names, hd(Name) =:= $. orelse lists:member($/, Name)],
     Names.
 

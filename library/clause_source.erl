@@ -35,17 +35,13 @@ refusal(File, Line, Reason) ->
 %% These three end the program if they fail.
 
 -spec read(file:filename()) -> binary().
-read(File) -> clause_command:check("read", File, file:read_file(File)).
+read(File) -> clause_failure:check("read", File, file:read_file(File)).
 
 -spec consult(file:filename()) -> [term()].
 consult(File) -> terms(File, read(File)).
 
 -spec terms(file:filename(), binary()) -> [term()].
-terms(File, Bytes) ->
-    case parse(File, Bytes) of
-        {ok, Terms} -> Terms;
-        {error, Message} -> clause_command:fail("~ts", [Message])
-    end.
+terms(File, Bytes) -> clause_failure:check(parse(File, Bytes)).
 
 -spec parse(file:filename(), binary()) -> {ok, [term()]} | {error, unicode:chardata()}.
 parse(File, Bytes) ->

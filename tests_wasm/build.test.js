@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { commandTarget, native, node, underNodeWasi, underWasmtime } from "../tools/targets/index.js";
 import { inProject } from "../tools/targets/paths.js";
 import { failureOf, withInstance } from "./support/embedding.js";
-import { FULL, inDirectory, run, success, TIMEOUT } from "./support/harness.js";
+import { FULL, inDirectory, run, success, TIMEOUT, writeFiles } from "./support/harness.js";
 import { PROGRAMS } from "./support/programs.js";
-import { below, description, module, SHOP, shopOutput, writeFiles } from "./support/projects.js";
+import { below, description, module, SHOP, shopOutput } from "./support/projects.js";
 
 const build = (target, cwd, ...args) => target.run(["build", ...args], { cwd, timeout: TIMEOUT });
 
@@ -116,7 +116,7 @@ test.concurrent("a build that fails says why, and leaves an older output as it w
   return inDirectory(files, async (cwd) => {
     for (const [args, message] of [
       [["p.erl"], /the module gone will be missing/],
-      [["bad.erl", "-o", "p.wasm"], /syntax error/],
+      [["bad.erl", "-o", "p.wasm"], /syntax error.*^clause: There were compilation errors/ms],
       [["nothing", "-o", "p.wasm"], /nothing is no file/],
       [["p", "--with", "gone"], /application gone is needed/],
       [["p", "--target", "native"], /p is a directory; name the file to write with -o/],
@@ -124,7 +124,7 @@ test.concurrent("a build that fails says why, and leaves an older output as it w
     ]) {
       const outcome = await build(native, cwd, ...args);
       expect(outcome.stderr).toMatch(message);
-      expect(outcome.status).not.toBe(0);
+      expect(outcome.status).toBe(1);
     }
     expect(readdirSync(cwd)).toEqual(["bad.erl", "p", "p.erl", "p.wasm"]);
     expect(readFileSync(join(cwd, "p.wasm"), "utf8")).toBe("older");

@@ -5,8 +5,17 @@ import { join } from "node:path";
 import { chromium, native, wasmtime } from "../tools/targets/index.js";
 import { closeChromium } from "../tools/targets/chromium.js";
 import { outcomeOf } from "../tools/targets/process.js";
-import { COMMANDS, FULL, inDirectory, readUntil, run, success, TIMEOUT } from "./support/harness.js";
-import { below, description, module, SHOP, shopOutput, stamper, writeFiles } from "./support/projects.js";
+import {
+  COMMANDS,
+  FULL,
+  inDirectory,
+  readUntil,
+  run,
+  success,
+  TIMEOUT,
+  writeFiles,
+} from "./support/harness.js";
+import { below, description, module, SHOP, shopOutput, stamper } from "./support/projects.js";
 
 afterAll(closeChromium);
 

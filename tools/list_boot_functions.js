@@ -37,6 +37,8 @@ const outputs = [
   (await runFetching(SCRIPT, { files: { "boot_work.beam": beam } })).stdout,
   (await runFetching([...SCRIPT, "offline"], { files: { "boot_work.beam": beam }, load: nearlyOffline }))
     .stdout,
+  // An accelerator may decline, and OTP's own code must then be at hand.
+  (await node.run(["--no-accelerators", ...SCRIPT], { cwd, input: "line\n" })).stdout,
   await throughApi(beam, {}),
   await throughApi(beam, { memoryLimit: 2 ** 28, stdin: "line\n" }),
 ];

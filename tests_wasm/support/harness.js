@@ -34,14 +34,18 @@ export const readBeam = (name) => readFileSync(beamOf(name));
 /** The outcome of a program that prints `stdout` and ends normally. */
 export const success = (stdout) => ({ status: 0, stdout, stderr: "" });
 
+export function writeFiles(directory, files) {
+  for (const [name, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(directory, name)), { recursive: true });
+    writeFileSync(join(directory, name), contents);
+  }
+}
+
 /** Calls `use` with a new directory that holds `files`, and removes it afterwards. */
 export async function inDirectory(files, use) {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), "clause-test-")));
   try {
-    for (const [name, contents] of Object.entries(files)) {
-      mkdirSync(dirname(join(directory, name)), { recursive: true });
-      writeFileSync(join(directory, name), contents);
-    }
+    writeFiles(directory, files);
     return await use(directory);
   } finally {
     rmSync(directory, { recursive: true, force: true });

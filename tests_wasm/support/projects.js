@@ -1,16 +1,7 @@
 // Projects as people lay them out, for the tests of running and building them.
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 
 export const below = (folder, files) =>
   Object.fromEntries(Object.entries(files).map(([name, contents]) => [`${folder}/${name}`, contents]));
-
-export function writeFiles(directory, files) {
-  for (const [name, contents] of Object.entries(files)) {
-    mkdirSync(dirname(join(directory, name)), { recursive: true });
-    writeFileSync(join(directory, name), contents);
-  }
-}
 
 export const module = (name, body) =>
   `-module(${name}).\n-compile([export_all, nowarn_export_all]).\n${body}\n`;

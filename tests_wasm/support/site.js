@@ -5,7 +5,7 @@ import { extname, join } from "node:path";
 
 const CONTENT_TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
 
-export const STRICT_POLICY = "script-src 'self' 'wasm-unsafe-eval'";
+const STRICT_POLICY = "script-src 'self' 'wasm-unsafe-eval'";
 
 /**
  * Calls `use` with the origin of a server on the loopback interface. A path that ends in "/" is an empty page.

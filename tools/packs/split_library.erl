@@ -46,7 +46,9 @@
     core_lint core_parse core_pp core_scan rec_env sys_core_fold_lists sys_core_inline sys_core_prepare
     sys_coverage sys_pre_attributes").
 -define(FOR_PROJECTS, "clause_application clause_archive clause_build clause_bundle clause_command
-    clause_configuration clause_home clause_linker clause_make clause_mix clause_project clause_settings").
+    clause_configuration clause_failure clause_home clause_linker clause_make clause_mix clause_project
+    clause_settings").
+-define(WITH_SYSTEM, "clause_break").
 -define(WITH_KERNEL, "clause_socket prim_net prim_socket socket_registry").
 %% A block is unpacked at once. Larger ones compress better, which suits packs that are read from end to end.
 -define(BLOCK_BYTES, 200_000).
@@ -58,7 +60,7 @@ main([Archive, BootFunctions | Outputs]) ->
     Names = [list_to_atom(filename:basename(Output, ".pack")) || Output <- Outputs],
     Places = places([{boot, ?BOOT}, {common, ?COMMON}, {frequent, ?FREQUENT}, {language, ?LANGUAGE},
                      {compiler, ?WITH_COMPILER}, {others, ?RARELY_COMPILING}, {kernel, ?WITH_KERNEL},
-                     {others, ?FOR_PROJECTS}]),
+                     {system, ?WITH_SYSTEM}, {others, ?FOR_PROJECTS}]),
     Fillings = places([{network, ?OUTLINED_NETWORK}, {system, ?OUTLINED_SYSTEM}, {general, ?OUTLINED_GENERAL},
                        {language, ?OUTLINED_LANGUAGE},
                        {system, lists:append([atom_to_list(Module) ++ " " || Module := _ <- ?SELDOM_CALLED])}]),
