@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/support/split.hpp"
+#include "core/support/text.hpp"
 #include "native/control_groups.hpp"
 
 namespace clause {

@@ -3,6 +3,7 @@
 #include "builtins/accelerators/text.hpp"
 #include "core/number/number_text.hpp"
 #include "core/support/byte_search.hpp"
+#include "core/support/text.hpp"
 
 namespace clause::accelerators {
 namespace {
@@ -10,7 +11,6 @@ namespace {
 constexpr std::size_t kLongestLine = 256;
 
 bool is_space(char byte) { return byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r'; }
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 bool is_in_word(char byte) { return !is_space(byte); }
 
 std::size_t skip(std::string_view text, std::size_t position, bool (*skips)(char)) {

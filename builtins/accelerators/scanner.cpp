@@ -3,6 +3,7 @@
 #include "builtins/accelerators/accelerator.hpp"
 #include "builtins/accelerators/reserved_words.hpp"
 #include "core/number/number_text.hpp"
+#include "core/support/text.hpp"
 #include "core/term/utf8.hpp"
 
 namespace clause::accelerators {
@@ -25,7 +26,6 @@ CLAUSE_INLINE int first_of(Term list) {
     return is_character ? int(code) : kNoCharacter;
 }
 
-bool is_digit(int code) { return code >= '0' && code <= '9'; }
 bool is_space(int code) { return code >= 0 && code <= ' '; }
 /// What lies beyond ASCII may be part of a name.
 bool continues_name(int code) {

@@ -35,8 +35,8 @@ Result normalise(Heap &heap, Term string) {
             *out++ = code;
             continue;
         }
-        if (code > UINT16_MAX) put(0xD800 + ((code - 0x10000) >> 10));
-        put(code > UINT16_MAX ? 0xDC00 + code % 0x400 : code);
+        if (code > UINT16_MAX) put(high_surrogate_of(code));
+        put(code > UINT16_MAX ? low_surrogate_of(code) : code);
     }
     return binary;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/memory/heap.hpp"
+#include "core/support/text.hpp"
 #include "core/term/bitstring.hpp"
 
 namespace clause {
@@ -28,7 +29,6 @@ constexpr std::string_view kFields[] = {
 constexpr std::size_t kLongestCapitalisedName = 50;
 
 constexpr bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }
-constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 constexpr bool is_token(char byte) {
     return byte > ' ' && std::uint8_t(byte) < 0x80 && !std::string_view("()<>@,;:\\\"/[]?={}").contains(byte);
 }
@@ -41,15 +41,9 @@ std::string_view take_while(std::string_view &text, bool (*accepts)(char)) {
     return taken;
 }
 
-bool take(std::string_view &text, std::string_view prefix) {
-    if (!text.starts_with(prefix)) return false;
-    text.remove_prefix(prefix.size());
-    return true;
-}
-
 bool take_in_any_case(std::string_view &text, std::string_view prefix) {
     const std::string_view start = text.substr(0, prefix.size());
-    return std::ranges::equal(start, prefix, {}, to_lower) && take(text, start);
+    return std::ranges::equal(start, prefix, {}, to_lower) && take_prefix(text, start);
 }
 
 bool take_blanks(std::string_view &text) { return !take_while(text, is_blank).empty(); }
@@ -82,9 +76,9 @@ class LineParser {
     }
 
     Term version() {
-        if (!take(line_, "HTTP/")) return Term::nil();
+        if (!take_prefix(line_, "HTTP/")) return Term::nil();
         const std::string_view major = take_while(line_, is_digit);
-        if (major.empty() || !take(line_, ".")) return Term::nil();
+        if (major.empty() || !take_prefix(line_, ".")) return Term::nil();
         const std::string_view minor = take_while(line_, is_digit);
         return minor.empty() ? Term::nil() : heap_.tuple(number_of(major), number_of(minor));
     }
@@ -127,7 +121,8 @@ class LineParser {
         const std::string_view host =
             authority.substr(0, bracket == std::string_view::npos ? authority.find(':') : bracket + 1);
         authority.remove_prefix(host.size());
-        const Term port = take(authority, ":") ? number_of(take_while(authority, is_digit)) : Term::small(0);
+        const Term port =
+            take_prefix(authority, ":") ? number_of(take_while(authority, is_digit)) : Term::small(0);
         const bool has_port = authority.empty() && port != Term::small(0);
         return heap_.tuple("absoluteURI"_atom, scheme, TRY(string(host)), has_port ? port : "undefined"_atom,
                            TRY(string(path.empty() ? "/" : path)));
@@ -135,7 +130,7 @@ class LineParser {
 
     Result field() {
         const std::string_view as_written = take_while(line_, is_token);
-        if (!take(line_, ":")) return Term::nil();
+        if (!take_prefix(line_, ":")) return Term::nil();
         take_blanks(line_);
 
         char buffer[kLongestCapitalisedName];

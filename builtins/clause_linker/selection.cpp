@@ -6,7 +6,7 @@
 
 #include "core/code/loader.hpp"
 #include "core/compiler/function_compiler.hpp"
-#include "core/support/split.hpp"
+#include "core/support/text.hpp"
 
 #pragma clang diagnostic ignored "-Wc23-extensions"
 

@@ -233,7 +233,7 @@ Result read_key(Heap &heap, Term name, Term key_data, Term encrypts, int flag_ar
 }
 
 Result read_tag_size(Term size, int argument, Scheme &scheme) {
-    if (!is_between(size, 0, kMostBytes)) return kErrors.badarg(argument, "Bad Tag length");
+    if (!size.is_small_in(0, kMostBytes)) return kErrors.badarg(argument, "Bad Tag length");
     scheme.tag_size = size.small_value();
     return kOk;
 }

@@ -68,7 +68,7 @@ Result bad_curve(const char *description, int line = __builtin_LINE()) {
 /// The polynomial x^`degree` + 1, plus a power of x for each of `middle`, which ascend.
 Result add_polynomial(std::int64_t degree, std::span<const Term> middle, Parameters &parameters) {
     const bool is_trinomial = middle.size() == 1;
-    if (!std::ranges::all_of(middle, [](Term power) { return is_between(power, 0, UINT32_MAX); }))
+    if (!std::ranges::all_of(middle, [](Term power) { return power.is_small_in(0, UINT32_MAX); }))
         return bad_curve(is_trinomial ? "uint expected (k1)" : "Expecting uint (k1,k2,k3)");
     std::array<std::uint8_t, OPENSSL_ECC_MAX_FIELD_BITS / 8 + 1> polynomial{};
     const auto add_power = [&](std::int64_t power) { polynomial.rbegin()[power / 8] |= 1U << power % 8; };
@@ -86,7 +86,7 @@ Result add_polynomial(std::int64_t degree, std::span<const Term> middle, Paramet
 
 Result add_binary_field(Term degree, Term basis, Parameters &parameters) {
     parameters.add_text(OSSL_PKEY_PARAM_EC_FIELD_TYPE, SN_X9_62_characteristic_two_field);
-    if (!is_between(degree, 0, OPENSSL_ECC_MAX_FIELD_BITS)) return bad_curve("Bad field-bits (M)");
+    if (!degree.is_small_in(0, OPENSSL_ECC_MAX_FIELD_BITS)) return bad_curve("Bad field-bits (M)");
     if (basis == "onbasis"_atom) return kErrors.notsup(1, "'onbasis' not supported");
     if (!basis.is_tuple()) return bad_curve("Bad last field");
     const std::span<const Term> parts = Tuple(basis).elements();

@@ -81,7 +81,7 @@ Result hash_final(Heap &heap, Term handle) {
 Result hash_final_xof(Heap &heap, Term handle, Term bits) {
     const HashState *state = HashState::from(handle);
     if (state == nullptr) return kErrors.badarg(0, "Bad state");
-    if (!is_between(bits, 0, UINT32_MAX)) return kErrors.badarg(1, "Bad len");
+    if (!bits.is_small_in(0, UINT32_MAX)) return kErrors.badarg(1, "Bad len");
     Digest sized = state->digest;
     sized.size = bits.small_value() / 8;
     if (!sized.is_extendable && sized.size != state->digest.size)
@@ -93,7 +93,7 @@ Result hash_final_xof(Heap &heap, Term handle, Term bits) {
 }
 
 bool is_long_output(const Term *arguments) {
-    return is_between(arguments[1], kPortionBytes * 64, UINT32_MAX);
+    return arguments[1].is_small_in(kPortionBytes * 64, UINT32_MAX);
 }
 
 Result hash_equals(Bytes a, Bytes b) {

@@ -55,7 +55,7 @@ Result generate_modular(Heap &heap, Term private_key, Term numbers, Term /*heade
     if (is_given && !is_binary(private_key)) return kPrimeErrors.badarg(0, "PrivKeyIn");
     Parameters parameters;
     TRY(add_group(heap, numbers, 1, parameters));
-    if (!is_between(private_bits, 0, Term::kMaxSmall))
+    if (!private_bits.is_small_in(0, Term::kMaxSmall))
         return kPrimeErrors.badarg(3, "Bad value of length element");
     const Key group = import_key("DH", parameters);
     if (!group) return kPrimeErrors.error(kNoArgument, "Can't do fromdata");

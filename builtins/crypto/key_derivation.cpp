@@ -96,7 +96,7 @@ bool Derivation::run_round() {
 }
 
 Result check_count(Term count, int argument) {
-    if (!is_between(count, 0, Term::kMaxSmall)) return kErrors.badarg(argument, "Not integer");
+    if (!count.is_small_in(0, Term::kMaxSmall)) return kErrors.badarg(argument, "Not integer");
     if (count == Term::small(0)) return kErrors.badarg(argument, "Must be > 0");
     return kErrors.check(int{count.small_value() <= kMostBytes}, kIfFailed);
 }

@@ -12,7 +12,7 @@ namespace {
 Result generate_rsa(Heap &heap, Term bits, Term exponent) {
     constexpr Errors kErrors{"rsa.c"};
     constexpr std::int64_t kLeastBits = 256;
-    if (!is_between(bits, 0, UINT32_MAX)) return kErrors.badarg(0, "Can't get unsigned int");
+    if (!bits.is_small_in(0, UINT32_MAX)) return kErrors.badarg(0, "Can't get unsigned int");
     if (bits.small_value() < kLeastBits) return kErrors.badarg(0, "Can't be < 256");
     Parameters parameters;
     if (!parameters.add_number(OSSL_PKEY_PARAM_RSA_E, heap, exponent))

@@ -36,10 +36,6 @@ Result raise_recorded(Context &context, Result result);
 /// libcrypto counts most lengths in an int.
 inline constexpr std::int64_t kMostBytes = INT32_MAX;
 
-constexpr bool is_between(Term term, std::int64_t least, std::int64_t most) {
-    return term.is_small() && term.small_value() >= least && term.small_value() <= most;
-}
-
 /// A binary for the caller to fill.
 inline NewBitstring allocate_binary(Heap &heap, std::uint64_t size) {
     return allocate_bitstring(heap, size * 8);

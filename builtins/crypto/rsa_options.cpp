@@ -63,7 +63,7 @@ Result RsaOptions::read_for_signing(Term algorithm, Term options, int argument) 
                              return kKeyErrors.badarg(argument, "Bad value in option rsa_padding");
                          }
                          if (key != "rsa_pss_saltlen"_atom) return kKeyErrors.badarg(argument, "Bad option");
-                         if (!is_between(value, RSA_PSS_SALTLEN_AUTO, kMostBytes))
+                         if (!value.is_small_in(RSA_PSS_SALTLEN_AUTO, kMostBytes))
                              return kKeyErrors.badarg(argument, "Bad value in option rsa_pss_saltlen");
                          salt_size = int(value.small_value());
                          return kOk;

@@ -9,6 +9,7 @@
 #include "core/interpreter/machine.hpp"
 #include "core/map/map.hpp"
 #include "core/memory/scratch_array.hpp"
+#include "core/support/text.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/print.hpp"
 
@@ -354,7 +355,7 @@ bool is_match_variable(Term term) {
     if (!term.is_atom()) return false;
     const std::string_view text = Atom(term).text();
     if (text.size() < 2 || text[0] != '$' || (text[1] == '0' && text.size() > 2)) return false;
-    return std::ranges::all_of(text.substr(1), [](char digit) { return digit >= '0' && digit <= '9'; });
+    return std::ranges::all_of(text.substr(1), is_digit<char>);
 }
 
 Counted<MatchSpec> MatchSpec::compile(Term source, std::string &error, Dialect dialect) {

@@ -1,7 +1,7 @@
 // prim_file's operations on names. Where systems disagree on an error, these give the one that OTP does.
 #include "builtins/io/blocking.hpp"
 #include "builtins/io/tables.hpp"
-#include "core/support/split.hpp"
+#include "core/support/text.hpp"
 
 namespace clause {
 namespace {

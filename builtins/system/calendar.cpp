@@ -28,10 +28,6 @@ Term make_date_time(Heap &heap, std::int64_t seconds) {
     return heap.tuple(make_date(heap, seconds), make_time(heap, seconds));
 }
 
-bool is_between(Term term, std::int64_t first, std::int64_t last) {
-    return term.is_small() && term.small_value() >= first && term.small_value() <= last;
-}
-
 /// Since 1970; empty if `term` is not a date and time from `first_year` on.
 std::optional<std::int64_t> seconds_of(Term term, std::int64_t first_year) {
     if (!Tuple::has_arity(term, 2) || !Tuple::has_arity(Tuple(term)[0], 3) ||
@@ -39,11 +35,11 @@ std::optional<std::int64_t> seconds_of(Term term, std::int64_t first_year) {
         return std::nullopt;
     const Term *date = Tuple(term)[0].fields();
     const Term *time = Tuple(term)[1].fields();
-    if (!is_between(date[0], first_year, kLastYear) || !is_between(date[1], 1, 12)) return std::nullopt;
+    if (!date[0].is_small_in(first_year, kLastYear) || !date[1].is_small_in(1, 12)) return std::nullopt;
     const std::int64_t month_start = days_before(date[0].small_value(), date[1].small_value());
     const std::int64_t month_end = days_before(date[0].small_value(), date[1].small_value() + 1);
-    if (!is_between(date[2], 1, month_end - month_start) || !is_between(time[0], 0, 23) ||
-        !is_between(time[1], 0, 59) || !is_between(time[2], 0, 59)) {
+    if (!date[2].is_small_in(1, month_end - month_start) || !time[0].is_small_in(0, 23) ||
+        !time[1].is_small_in(0, 59) || !time[2].is_small_in(0, 59)) {
         return std::nullopt;
     }
     return (month_start + date[2].small_value() - 1) * kSecondsPerDay + time[0].small_value() * 3600 +

@@ -131,8 +131,8 @@ class Field {
     std::uint32_t utf16_bits() const {
         const std::uint32_t code = value_.small_value();
         if (code < 0x10000) return code;
-        const std::uint32_t high = 0xD800 | (code - 0x10000) >> 10;
-        const std::uint32_t low = 0xDC00 | (code & 0x3FF);
+        const std::uint32_t high = high_surrogate_of(code);
+        const std::uint32_t low = low_surrogate_of(code);
         return is_little_endian(segment_.flags) ? low << 16 | high : high << 16 | low;
     }
 

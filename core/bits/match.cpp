@@ -137,10 +137,8 @@ Term match_utf8(Slice &context) {
 
 Term match_utf16(Slice &context, unsigned flags) {
     const std::int64_t first = peek(context, 0, 16, flags);
-    if ((first & ~0x3FF) != 0xD800) return take_code_point(context, first, 16);
-    const std::int64_t second = peek(context, 16, 16, flags);
-    if ((second & ~0x3FF) != 0xDC00) return Term::none();
-    return take_code_point(context, 0x10000 + ((first & 0x3FF) << 10 | (second & 0x3FF)), 32);
+    if (!is_high_surrogate(first)) return take_code_point(context, first, 16);
+    return take_code_point(context, join_surrogates(first, peek(context, 16, 16, flags)), 32);
 }
 
 Term match_utf32(Slice &context, unsigned flags) {

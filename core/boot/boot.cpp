@@ -15,7 +15,7 @@
 #include "core/port/program_port.hpp"
 #include "core/process/process.hpp"
 #include "core/scheduler/crew.hpp"
-#include "core/support/split.hpp"
+#include "core/support/text.hpp"
 #include "core/term/bitstring.hpp"
 
 namespace clause {
@@ -35,6 +35,7 @@ constexpr std::string_view kUsage = R"(Usage: clause [FLAG...] FILE [ARG...]   r
        clause compile [OPTION...] FILE...   compile, as erlc does
        clause test [PROJECT] [MODULE...]    run a project's EUnit tests
        clause build APP [-o FILE]           make one file of it; see clause build --help
+       clause licenses                      print the notices of OTP and the libraries inside
 
 FILE is Erlang source, a .beam file or an escript; "-" reads it from standard input.
 It starts at main/1, which gets the ARGs, or else at main/0 or start/0.

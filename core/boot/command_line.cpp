@@ -1,10 +1,9 @@
 #include "core/boot/command_line.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "core/host/mounts.hpp"
-#include "core/support/split.hpp"
+#include "core/support/text.hpp"
 
 namespace clause {
 namespace {
@@ -37,17 +36,13 @@ void append(Words &words, const Words &more) { words.insert(words.end(), more.be
 bool read_thread_count(std::string_view value, unsigned &count) {
     constexpr unsigned kMost = 1024;
     if (value.starts_with(':')) return true;
-    const std::string_view digits = take_until(value, ':');
-    const char *end = std::to_address(digits.end());
     unsigned asked = 0;
-    const std::from_chars_result read = std::from_chars(std::to_address(digits.begin()), end, asked);
+    if (!read_number(take_until(value, ':'), asked) || asked > kMost) return false;
     if (asked != 0) count = asked;
-    return read.ec == std::errc() && read.ptr == end && asked <= kMost;
+    return true;
 }
 
-bool is_number(std::string_view text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == text.npos;
-}
+bool is_number(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit<char>); }
 
 /// Whether erl has a flag that starts as `name` does.
 bool is_emulator_flag(std::string_view name) {
@@ -90,11 +85,10 @@ Words split_words(std::string_view text) {
 
 Words emulator_words_of_script(std::string_view start) {
     constexpr std::string_view kMark = "%%!";
-    if (start.starts_with(kByteOrderMark)) start.remove_prefix(kByteOrderMark.size());
+    take_prefix(start, kByteOrderMark);
     if (!take_until(start, '\n').starts_with("#!")) return {};
     if (!start.starts_with(kMark)) take_until(start, '\n');
-    if (!start.starts_with(kMark)) return {};
-    start.remove_prefix(kMark.size());
+    if (!take_prefix(start, kMark)) return {};
     // Unlike erl, escript knows no quotes.
     const std::vector<std::string_view> words = split(start.substr(0, start.find_first_of("\r\n")), ' ');
     return {words.begin(), words.end()};
@@ -254,11 +248,10 @@ void CommandLine::read_limit(std::string_view name, std::string_view value, std:
     constexpr std::string_view kUnits = "kKmMgG";
     const std::size_t unit = value.empty() ? kUnits.npos : kUnits.find(value.back());
     const int shift = unit == kUnits.npos ? 0 : 10 * int(unit / 2 + 1);
-    const char *end = std::to_address(value.end()) - int(shift != 0);
     std::uint64_t count = 0;
-    const std::from_chars_result read = std::from_chars(std::to_address(value.begin()), end, count);
+    const bool is_count = read_number(value.substr(0, value.size() - int(shift != 0)), count);
     limit = std::min(count, UINT64_MAX >> shift) << shift;
-    if (read.ec == std::errc() && read.ptr == end && *limit >= least) return;
+    if (is_count && *limit >= least) return;
     fail("bad value for " + std::string(name) + ": " + std::string(value) + "; give a number of at least " +
          std::to_string(least) + ", which may end in K, M or G");
 }
@@ -267,9 +260,7 @@ void CommandLine::read_limit(std::string_view name, std::string_view value, std:
 bool CommandLine::read_scheduler_counts(std::string_view value) {
     constexpr int kMost = 1024;
     const auto read_count = [](std::string_view text, int &count) {
-        const char *end = std::to_address(text.end());
-        const std::from_chars_result read = std::from_chars(std::to_address(text.begin()), end, count);
-        return read.ec == std::errc() && read.ptr == end && count <= kMost;
+        return read_number(text, count) && count <= kMost;
     };
     if (!value.contains(':')) return read_count(value, schedulers);
     const std::string_view total = take_until(value, ':');

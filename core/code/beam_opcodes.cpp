@@ -1,20 +1,12 @@
 #include "core/code/beam_opcodes.hpp"
 
+#include <utility>
+
 #include "core/code/module.hpp"
 #include "core/interpreter/machine.hpp"
 
 namespace clause {
 namespace {
-
-constexpr auto kOperandKinds = [] {
-    std::array<const char *, 256> kinds{};
-#define CLAUSE_KINDS(number, name, operands) kinds[number] = operands;
-    CLAUSE_BEAM_OPCODES(CLAUSE_KINDS)
-#undef CLAUSE_KINDS
-    return kinds;
-}();
-
-enum Extension : std::uint8_t { kList = 1, kFloatRegister, kHeapNeed, kLiteral, kTypedRegister };
 
 /// How many operands an instruction has; -1 for one that cannot be skipped.
 constexpr auto kSkippedOperands = [] {
@@ -40,13 +32,13 @@ const std::uint8_t *skip_operands(const std::uint8_t *next, const std::uint8_t *
         if ((first & kLong) == kLong) return nullptr;
         next += (first & kTwoBytes) != 0 ? 2 : 1;
         if (Tag(first & 7) != Tag::z) continue;
-        const unsigned extension = first >> 4;
-        count += extension == kTypedRegister ? 2 : 1;
-        if (extension != kList && extension != kHeapNeed) continue;
+        const auto extension = Extended(first >> 4);
+        count += extension == Extended::typed_register ? 2 : 1;
+        if (extension != Extended::list && extension != Extended::heap_need) continue;
         // A length comes next.
         if ((*next & kLong) == kLong) return nullptr;
         const unsigned length = (*next & kTwoBytes) != 0 ? (*next & 0xE0) << 3 | next[1] : *next >> 4;
-        count += extension == kList ? length : 2 * length;
+        count += extension == Extended::list ? length : 2 * length;
     }
     return next;
 }
@@ -141,18 +133,18 @@ Operand InstructionReader::read_operand() {
 }
 
 Operand InstructionReader::read_extended(std::int64_t kind) {
-    switch (kind) {
-        case kList:
+    switch (Extended(std::in_range<std::uint8_t>(kind) ? kind : 0)) {
+        case Extended::list:
             return {Operand::Kind::list, 0, reader_.next_below(Tag::u, reader_.remaining())};
-        case kFloatRegister:
+        case Extended::float_register:
             return {Operand::Kind::float_register, 0, reader_.next_below(Tag::u, kFloatRegisters)};
-        case kHeapNeed:
+        case Extended::heap_need:
             return read_heap_need();
-        case kLiteral: {
+        case Extended::literal: {
             const std::uint32_t index = reader_.next_below(Tag::u, literals_.size());
             return reader_.failed() ? Operand{} : Operand::constant(literals_[index]);
         }
-        case kTypedRegister: {
+        case Extended::typed_register: {
             const Compact item = reader_.next();
             if (item.tag != Tag::x && item.tag != Tag::y) break;
             Operand result =

@@ -61,6 +61,18 @@ enum class BeamOpcode : std::uint8_t {
 #undef CLAUSE_ENUMERATOR
 };
 
+/// By opcode; null for one that does not exist.
+inline constexpr auto kOperandKinds = [] {
+    std::array<const char *, 256> kinds{};
+#define CLAUSE_KINDS(number, name, operands) kinds[number] = operands;
+    CLAUSE_BEAM_OPCODES(CLAUSE_KINDS)
+#undef CLAUSE_KINDS
+    return kinds;
+}();
+
+/// What follows an operand with Tag::z.
+enum class Extended : std::uint8_t { list = 1, float_register, heap_need, literal, typed_register };
+
 /// Reads instructions, and checks each operand against its kind and against the module's tables.
 class InstructionReader {
   public:

@@ -1,8 +1,8 @@
 #include "core/host/environment.hpp"
 
 #include "core/host/host.hpp"
-#include "core/support/split.hpp"
 #include "core/support/target.hpp"
+#include "core/support/text.hpp"
 
 namespace clause {
 namespace {

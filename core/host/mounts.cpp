@@ -4,7 +4,7 @@
 
 #include "core/host/archive_files.hpp"
 #include "core/host/host.hpp"
-#include "core/support/split.hpp"
+#include "core/support/text.hpp"
 
 namespace clause {
 namespace {

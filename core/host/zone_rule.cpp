@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "core/support/gregorian.hpp"
-#include "core/support/split.hpp"
+#include "core/support/text.hpp"
 
 namespace clause {
 namespace {

@@ -7,6 +7,7 @@
 #include "core/map/map.hpp"
 #include "core/memory/budget.hpp"
 #include "core/number/number_text.hpp"
+#include "core/support/text.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/identity.hpp"
 #include "core/term/utf8.hpp"
@@ -22,8 +23,7 @@ bool is_lower_case(char32_t character) {
 bool is_name_character(char32_t character) {
     const bool is_upper_case = (character >= 'A' && character <= 'Z') ||
                                (character >= 0xC0 && character <= 0xDE && character != 0xD7);
-    return is_lower_case(character) || is_upper_case || (character >= '0' && character <= '9') ||
-           character == '_';
+    return is_lower_case(character) || is_upper_case || is_digit(character) || character == '_';
 }
 
 bool needs_quotes(std::string_view text) {

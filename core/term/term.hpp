@@ -114,6 +114,9 @@ class Term {
 
     constexpr bool is_none() const { return word_ == kNoneWord; }
     constexpr bool is_small() const { return (word_ & 15) == 0; }
+    constexpr bool is_small_in(std::int64_t least, std::int64_t most) const {
+        return is_small() && small_value() >= least && small_value() <= most;
+    }
     constexpr bool is_pointer() const { return (word_ & 3) == 1; }
     constexpr bool is_immediate() const { return !is_pointer(); }
     constexpr bool is_cons() const { return (word_ & 7) == kConsTag; }

@@ -14,6 +14,17 @@ constexpr bool is_code_point(std::int64_t value) {
     return value >= 0 && value <= 0x10FFFF && (value < 0xD800 || value > 0xDFFF);
 }
 
+/// UTF-16 writes a code point beyond 16 bits as a high surrogate and then a low one.
+constexpr std::uint32_t high_surrogate_of(char32_t code_point) {
+    return 0xD800 | (code_point - 0x10000) >> 10;
+}
+constexpr std::uint32_t low_surrogate_of(char32_t code_point) { return 0xDC00 | (code_point & 0x3FF); }
+constexpr bool is_high_surrogate(std::int64_t unit) { return (unit & ~0x3FF) == 0xD800; }
+/// -1 unless `low` is a low surrogate.
+constexpr std::int64_t join_surrogates(std::int64_t high, std::int64_t low) {
+    return (low & ~0x3FF) == 0xDC00 ? 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF)) : -1;
+}
+
 constexpr unsigned utf8_size(char32_t code_point) {
     return 1 + unsigned(code_point >= 0x80) + unsigned(code_point >= 0x800) + unsigned(code_point >= 0x10000);
 }

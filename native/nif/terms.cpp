@@ -5,6 +5,7 @@
 #include <cstdarg>
 #include <utility>
 
+#include "builtins/system/time.hpp"
 #include "core/host/host.hpp"
 #include "core/interpreter/machine.hpp"
 #include "core/memory/copy.hpp"
@@ -57,13 +58,6 @@ const ERL_NIF_TERM *elements_for_c(ErlNifEnv *env, Tuple tuple) {
     if (copy == nullptr) return tuple.object() + 1;
     std::ranges::transform(elements, copy, to_c);
     return copy;
-}
-
-ERL_NIF_TERM make_timestamp(Heap &heap, std::int64_t microseconds) {
-    constexpr std::int64_t kMillion = 1'000'000;
-    return to_c(heap.tuple(Term::small(microseconds / kMillion / kMillion),
-                           Term::small(microseconds / kMillion % kMillion),
-                           Term::small(microseconds % kMillion)));
 }
 
 }  // namespace
@@ -170,9 +164,9 @@ ERL_NIF_TERM enif_make_unique_integer(ErlNifEnv *env, ErlNifUniqueInteger /*prop
     return enif_make_long(env, next_unique_integer());
 }
 
-ERL_NIF_TERM enif_now_time(ErlNifEnv *env) { return make_timestamp(env->heap, unique_microseconds()); }
+ERL_NIF_TERM enif_now_time(ErlNifEnv *env) { return to_c(make_timestamp(env->heap, unique_microseconds())); }
 ERL_NIF_TERM enif_cpu_time(ErlNifEnv *env) {
-    return make_timestamp(env->heap, host().cpu_nanoseconds() / 1000);
+    return to_c(make_timestamp(env->heap, host().cpu_nanoseconds() / 1000));
 }
 
 int enif_get_tuple(ErlNifEnv *env, ERL_NIF_TERM term, int *arity, const ERL_NIF_TERM **elements) {

@@ -5,7 +5,7 @@
 #include <netinet/tcp.h>
 #include <netinet/udp.h>
 
-#include "core/support/split.hpp"
+#include "core/support/text.hpp"
 #include "native/socket/control_messages.hpp"
 #include "native/socket/families.hpp"
 

@@ -6,7 +6,7 @@
 #include "core/code/loader.hpp"
 #include "core/code/prepared_ahead.hpp"
 #include "core/interpreter/function_code.hpp"
-#include "core/support/split.hpp"
+#include "core/support/text.hpp"
 
 namespace clause {
 namespace {

@@ -4,6 +4,7 @@
 #include "builtins/accelerators/fetched/json_text.hpp"
 #include "core/map/map.hpp"
 #include "core/number/number_text.hpp"
+#include "core/support/text.hpp"
 #include "core/support/work_stack.hpp"
 
 namespace clause::accelerators {
@@ -78,7 +79,7 @@ class JsonReader {
     }
     bool take_digits() {
         const char *const first = next_;
-        while (peek() >= '0' && peek() <= '9') ++next_;
+        while (is_digit(peek())) ++next_;
         return next_ != first;
     }
 
@@ -148,10 +149,7 @@ class JsonReader {
         for (unescaped_ = plain; take('\\'); unescaped_ += take_plain()) {
             if (take('u')) {
                 std::int64_t code = read_hex();
-                if (code >= 0xD800 && code < 0xDC00 && take("\\u")) {
-                    const std::int64_t low = read_hex() - 0xDC00;
-                    if (low >= 0 && low < 0x400) code = 0x10000 + ((code - 0xD800) << 10) + low;
-                }
+                if (is_high_surrogate(code) && take("\\u")) code = join_surrogates(code, read_hex());
                 if (!is_code_point(code)) return decline();
                 append_utf8(unescaped_, code);
             } else {

@@ -6,6 +6,7 @@
 #include "builtins/accelerators/code_points.hpp"
 #include "builtins/accelerators/text.hpp"
 #include "core/support/byte_search.hpp"
+#include "core/support/text.hpp"
 #include "core/term/utf8.hpp"
 
 namespace clause::accelerators {
@@ -193,7 +194,7 @@ Result to_integer(Heap &heap, Term string) {
     const std::size_t start = int(has_sign(0));
     std::size_t end = start;
     std::int64_t value = 0;
-    for (; end < text.size() && text[end] >= '0' && text[end] <= '9'; ++end) {
+    for (; end < text.size() && is_digit(text[end]); ++end) {
         if (end - start == kMostDigits) return decline();
         value = value * 10 + (text[end] - '0');
     }

@@ -5,6 +5,7 @@
 #include "builtins/accelerators/walk.hpp"
 #include "core/map/map.hpp"
 #include "core/number/number_text.hpp"
+#include "core/support/text.hpp"
 #include "core/support/work_stack.hpp"
 #include "core/term/utf8.hpp"
 
@@ -41,12 +42,6 @@ constexpr Alphabet kPath("-._~!$&'()*+,;=%:@/");
 constexpr Alphabet kQuery("-._~!$&'()*+,;=%:@/?");
 constexpr Alphabet kForm("*-._");
 
-bool take(std::string_view &text, std::string_view prefix) {
-    if (!text.starts_with(prefix)) return false;
-    text.remove_prefix(prefix.size());
-    return true;
-}
-
 /// A URI with a host, or an absolute path. No part but the path is empty.
 Result parse(Heap &heap, Term string) {
     constexpr std::size_t kMostPortDigits = 5;
@@ -62,15 +57,15 @@ Result parse(Heap &heap, Term string) {
     };
     if (rest.starts_with("//")) return decline();
     if (!rest.starts_with('/')) {
-        if (rest[0] < 'A' || !add("scheme"_atom, kScheme.take_from(rest)) || !take(rest, "://"))
+        if (rest[0] < 'A' || !add("scheme"_atom, kScheme.take_from(rest)) || !take_prefix(rest, "://"))
             return decline();
         std::string_view ahead = rest;
-        if (const std::string_view user = kUser.take_from(ahead); take(ahead, "@")) {
+        if (const std::string_view user = kUser.take_from(ahead); take_prefix(ahead, "@")) {
             if (!add("userinfo"_atom, user)) return decline();
             rest = ahead;
         }
         if (!add("host"_atom, kHost.take_from(rest))) return decline();
-        if (take(rest, ":")) {
+        if (take_prefix(rest, ":")) {
             const std::string_view port = kUnreserved.take_from(rest);
             if (port.size() > kMostPortDigits || port.starts_with('-')) return decline();
             pairs.push("port"_atom);
@@ -79,8 +74,8 @@ Result parse(Heap &heap, Term string) {
     }
     pairs.push("path"_atom);
     pairs.push(TRY(uri.part(rest.starts_with('/') ? kPath.take_from(rest) : rest.substr(0, 0))));
-    if (take(rest, "?") && !add("query"_atom, kQuery.take_from(rest))) return decline();
-    if (take(rest, "#") && !add("fragment"_atom, kQuery.take_from(rest))) return decline();
+    if (take_prefix(rest, "?") && !add("query"_atom, kQuery.take_from(rest))) return decline();
+    if (take_prefix(rest, "#") && !add("fragment"_atom, kQuery.take_from(rest))) return decline();
     return rest.empty() ? make_map(heap, {pairs.data(), pairs.size()}) : decline();
 }
 

@@ -5,7 +5,7 @@
 #include "builtins/io/terminfo/xterm.hpp"
 #include "core/host/environment.hpp"
 #include "core/host/mounts.hpp"
-#include "core/support/split.hpp"
+#include "core/support/text.hpp"
 
 namespace clause::terminfo {
 namespace {

@@ -1,6 +1,6 @@
 #include "builtins/io/terminfo/names.hpp"
 
-#include "core/support/split.hpp"
+#include "core/support/text.hpp"
 
 namespace clause::terminfo {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/support/split.hpp"
+#include "core/support/text.hpp"
 
 namespace clause::terminfo {
 namespace {

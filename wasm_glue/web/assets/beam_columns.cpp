@@ -16,18 +16,8 @@ constexpr std::size_t kWidestTable = 6;
 constexpr std::uint32_t kModuleAtom = 1;
 
 enum class Coding : std::uint8_t { bytes, instructions, lines, table_of_three, table_of_six };
-/// What follows an operand with Tag::z.
-enum class Extended : std::uint8_t { list = 1, float_register, heap_need, literal, typed_register };
 /// The codes of a label. From kRelative on they give its distance from the current one.
 enum LabelCode : std::uint8_t { kNoLabel, kFunctionInfo, kFunctionEntry, kSameAsLast, kRelative };
-
-constexpr std::array<const char *, kPieceColumn> kOperandKinds = [] {
-    std::array<const char *, kPieceColumn> kinds{};
-#define CLAUSE_KINDS(number, name, operands) kinds[number] = operands;
-    CLAUSE_BEAM_OPCODES(CLAUSE_KINDS)
-#undef CLAUSE_KINDS
-    return kinds;
-}();
 
 /// Codes 0, 1, 2, 3... stand for 0, -1, 1, -2...
 std::uint32_t signed_of(std::int64_t code) { return std::uint32_t(code >> 1) ^ -std::uint32_t(code & 1); }
@@ -129,7 +119,7 @@ class Joiner {
         code_ = {};
         while (next_ < end && !failed_) {
             const std::uint8_t opcode = columns_[kOpcodeColumn].byte();
-            failed_ = opcode >= kOperandKinds.size() || kOperandKinds[opcode] == nullptr;
+            failed_ = opcode >= kPieceColumn || kOperandKinds[opcode] == nullptr;
             if (!failed_) join_instruction(opcode);
         }
     }
