@@ -93,10 +93,5 @@ if(CLAUSE_TARGET STREQUAL "native")
     target_include_directories(googletest PRIVATE "${source}/googletest" "${source}/googlemock")
     target_compile_options(googletest PRIVATE -O0)
 
-    # An object rather than an archive, so that its malloc always takes the place of glibc's.
-    clause_source_of(mimalloc source)
-    add_library(mimalloc OBJECT EXCLUDE_FROM_ALL "${source}/src/static.c")
-    target_include_directories(mimalloc PRIVATE "${source}/include")
-    target_compile_definitions(mimalloc PRIVATE MI_MALLOC_OVERRIDE MI_STATIC_LIB NDEBUG)
-    target_compile_options(mimalloc PRIVATE -w -fno-builtin-malloc -ftls-model=initial-exec)
+    include(cmake/mimalloc.cmake)
 endif()
