@@ -37,7 +37,8 @@ class Compiler {
 
     /// These give false after setting the error.
     bool compile(Term clauses) {
-        if (list_length(clauses) <= 0) return fail("Match programs are not in a list.");
+        if (!clauses.is_cons()) return fail("Match programs are not in a list.");
+        if (list_length(clauses) < 0) return fail("Match programs are not in a proper list.");
         allocate(1);
         if (dialect_ == Dialect::trace) {
             for (const bool outcome : {true, false, false}) constant(Term::boolean(outcome));

@@ -60,6 +60,7 @@ guards() ->
 refusals() ->
     Cases = [
         {"Match programs are not in a list.", []},
+        {"Match programs are not in a proper list.", [a | b]},
         {"Match program part is not a tuple of arity 3.", [{a, b}]},
         {"Match expression is not a list.", [{'_', bad, [1]}]},
         {"Body clause does not return anything.", [{'_', [], []}]},
