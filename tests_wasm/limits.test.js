@@ -22,7 +22,8 @@ import {
 afterAll(closeChromium);
 
 const KILLED = `recursion list binaries appending huge_binary huge_tuple dictionary own_mail mail binary_mail
-  system_mail table blocking ordered_table table_of_binaries tables spawning forks orphans monitors timers zlib_streams hash_states
+  system_mail table blocking ordered_table table_of_binaries tables spawning forks orphans monitors timers
+  named_timers served_timers zlib_streams hash_states
   gzip_bomb zstd_bomb term_bomb backtracking formatting shared_iolist shared_display shared_encoding
   shared_message shared_arguments shared_text shared_subject persistent_terms persistent_lists`.split(/\s+/);
 const REFUSED = ["impossible_binary", "bignum"];
@@ -30,6 +31,7 @@ const REFUSED = ["impossible_binary", "bignum"];
 const SLOW = FULL ? { squaring: "system_limit" } : {};
 const FATES = {
   ...SLOW,
+  replaced_terms: "normal",
   ...Object.fromEntries(REFUSED.map((name) => [name, "system_limit"])),
   ...Object.fromEntries(KILLED.map((name) => [name, "killed"])),
 };
@@ -132,6 +134,14 @@ test.concurrent.each(COMMANDS)("a file that is larger than the memory is not rea
     truncateSync(join(cwd, "large"), 100 * 2 ** 20);
     const args = ["--max-memory=48M", "hogs.beam", "read", "large"];
     expect(await target.run(args, { cwd, timeout: TIMEOUT })).toEqual(success("[{error,enomem},true]\n"));
+  }),
+);
+
+test.concurrent("a large block that another thread frees does not stay resident", () =>
+  inDirectory({ "hogs.beam": readBeam("hogs"), large: Buffer.alloc(8 * 2 ** 20) }, async (cwd) => {
+    const outcome = await native.run(["hogs.beam", "resident", "large"], { cwd, timeout: TIMEOUT });
+    expect(outcome).toEqual(success(expect.stringMatching(/^\d+$/)));
+    expect(Number(outcome.stdout)).toBeLessThan(200_000);
   }),
 );
 

@@ -7,6 +7,7 @@
 #include "core/map/map.hpp"
 #include "core/memory/copy.hpp"
 #include "core/memory/literal_area.hpp"
+#include "core/process/process.hpp"
 #include "core/support/published_table.hpp"
 #include "core/term/hash.hpp"
 #include "core/term/pausable_compare.hpp"
@@ -145,8 +146,11 @@ Result put_unless_equal(Context &context, Term key, Term value, Term old, bool r
 }
 
 template <bool kReplaces>
-Result put(Context &context, Term key, Term value) {
-    return put_unless_equal(context, key, value, look_up(key), kReplaces);
+Result put(Process &process, Term key, Term value) {
+    // Replacing a value is far quicker than freeing it.
+    if (value.is_pointer() && must_await_releases(process.pid()))
+        return park<put<kReplaces>>(process, key, value);
+    return put_unless_equal(process, key, value, look_up(key), kReplaces);
 }
 
 bool erase(Term key) {

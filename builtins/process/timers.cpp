@@ -3,6 +3,7 @@
 #include "builtins/process/options.hpp"
 #include "core/builtin/builtin.hpp"
 #include "core/process/sending.hpp"
+#include "core/process/system_server.hpp"
 #include "core/scheduler/clock.hpp"
 #include "core/scheduler/message_timers.hpp"
 
@@ -12,28 +13,30 @@ namespace {
 enum class Wrapping : std::uint8_t { bare, timeout };
 
 template <Wrapping kWrapping>
-Result start_with_options(Context &context, Term time, Term destination, Term message, Term options) {
+Result start_with_options(Process &process, Term time, Term destination, Term message, Term options) {
     bool is_absolute = false;
     if (!read_options(options, [&](Term option) {
             return read_boolean(value_of_option(option, "abs"_atom), is_absolute);
         })) {
-        return bad_option(context);
+        return bad_option(process);
     }
     if (!destination.is_local_pid() && !destination.is_atom()) return badarg();
     const std::int64_t start = is_absolute ? 0 : monotonic_time();
     if (!is_count(time) || time.small_value() > (kEndOfTime - start) / kNanosecondsPerMillisecond) {
-        return context.badarg_because("time"_atom);
+        return process.badarg_because("time"_atom);
     }
-    const Reference reference = context.heap.make_reference();
-    if (kWrapping == Wrapping::timeout) message = context.heap.tuple("timeout"_atom, reference, message);
+    const Reference reference = process.heap.make_reference();
+    if (kWrapping == Wrapping::timeout) message = process.heap.tuple("timeout"_atom, reference, message);
     const std::int64_t deadline = start + time.small_value() * kNanosecondsPerMillisecond;
-    return start_message_timer(reference.number(), deadline, destination, message) ? reference
-                                                                                   : out_of_memory();
+    const Term sponsor = process.server != nullptr ? process.server->client() : process.pid();
+    if (!start_message_timer(reference.number(), deadline, destination, message, sponsor))
+        return out_of_memory();
+    return reference;
 }
 
 template <Wrapping kWrapping>
-Result start(Context &context, Term time, Term destination, Term message) {
-    return start_with_options<kWrapping>(context, time, destination, message, Term::nil());
+Result start(Process &process, Term time, Term destination, Term message) {
+    return start_with_options<kWrapping>(process, time, destination, message, Term::nil());
 }
 
 enum class Access : std::uint8_t { read, cancel };

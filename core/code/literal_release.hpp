@@ -20,6 +20,9 @@ bool is_literal_collector(Pid pid);
 /// Lets go of `owner` once every process has passed a safepoint and is rid of `area`, which may be null.
 void release_later(std::shared_ptr<const void> owner, const LiteralArea *area);
 
+/// True if the queue holds so much memory that `pid` is to add no more. It is woken when that has changed.
+bool must_await_releases(Pid pid);
+
 /// Lets go of what the last call condemned, and condemns the next in the queue. False if there is none.
 bool condemn_next_area();
 

@@ -212,6 +212,10 @@ Term StoredTerm::copy_to(Heap &heap) const {
 
 std::size_t StoredTerm::words() const { return block_ == nullptr ? 0 : block_->size; }
 
+std::uint64_t StoredTerm::footprint() const {
+    return block_ == nullptr ? 0 : block_->size * sizeof(Word) + block_->holders.footprint();
+}
+
 void StoredTerm::free_block() {
     block_->~Block();
     free_memory(block_);

@@ -30,6 +30,7 @@ class LiteralArea {
 
     Term term() const { return term_; }
     std::span<const Word> block() const { return block_; }
+    std::uint64_t footprint() const { return block_.size_bytes() + holders_.footprint(); }
     bool contains(Term pointer) const {
         return std::uintptr_t(pointer.address()) - std::uintptr_t(block_.data()) < block_.size_bytes();
     }

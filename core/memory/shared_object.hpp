@@ -117,6 +117,13 @@ class HolderList {
 
     bool empty() const { return first_ == nullptr; }
     const Holder *first() const { return first_; }
+    /// Of all that is held, whoever else holds it too.
+    std::uint64_t footprint() const {
+        std::uint64_t bytes = 0;
+        for (const Holder *holder = first_; holder != nullptr; holder = holder->next)
+            bytes += holder->object->footprint();
+        return bytes;
+    }
     void add(Holder &holder) {
         holder.next = first_;
         first_ = &holder;

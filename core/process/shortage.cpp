@@ -13,6 +13,7 @@
 #include "core/process/system_server.hpp"
 #include "core/scheduler/accounting.hpp"
 #include "core/scheduler/crew.hpp"
+#include "core/scheduler/message_timers.hpp"
 
 namespace clause {
 namespace {
@@ -147,7 +148,7 @@ bool end_offender(const Census &census, Grower grower) {
     if (!is_mostly_unheld && most > heavy) return kill_multitude(census, light);
     const Holding *offender = is_mostly_unheld ? blame_for_growth(census, grower) : heaviest;
     if (offender == nullptr) return false;
-    report_memory_kill(*offender->process);
+    note_memory_kill(*offender->process);
     offender->process->exit_with("killed"_atom);
     drop_floods(census, offender->process);
     return true;
@@ -155,7 +156,8 @@ bool end_offender(const Census &census, Grower grower) {
 
 }  // namespace
 
-void report_memory_kill(const Process &process) {
+void note_memory_kill(const Process &process) {
+    drop_timer_flood(process.pid(), heavy_bytes());
     report_kills(process, "Process ~p ran out of memory and was killed; the memory limit is ~p bytes~n",
                  process.pid());
 }

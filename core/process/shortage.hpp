@@ -11,8 +11,8 @@ namespace clause {
 /// A scheduler calls this between two time slices. It pauses the others.
 void relieve_shortage();
 
-/// Logs that `process` is being killed for want of memory.
-void report_memory_kill(const Process &process);
+/// Logs that `process` is being killed for want of memory, and cancels its timers if they are many.
+void note_memory_kill(const Process &process);
 /// A line that says so if there has been such a kill, for a system that ends before its log is written.
 std::string recall_memory_kills();
 

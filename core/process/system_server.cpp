@@ -111,10 +111,12 @@ bool SystemServer::recover() {
 }
 
 void SystemServer::drop_request() {
+    dismiss_last_client();
+    // The logger is sent this report itself, and may fail on it in turn.
+    if (std::exchange(has_dropped_, true) && process_.pid() == system_logger()) return;
     log_error(process_.pid(), process_.group_leader,
               "The server ~p has dropped a request that needs more memory than the limit of ~p bytes~n",
               {process_.pid(), Term::small(std::int64_t(budget::limit()))});
-    dismiss_last_client();
 }
 
 void SystemServer::dismiss_last_client() {
@@ -129,7 +131,7 @@ void SystemServer::dismiss(Process *client, Term /*unused*/) {
         client->server->must_stop_ |= !client->server->is_idle();
         client->mailbox.has_news = true;
     } else if (!VitalProcesses().contains(*client)) {
-        report_memory_kill(*client);
+        note_memory_kill(*client);
         client->exit_with("killed"_atom);
     }
 }

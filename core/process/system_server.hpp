@@ -25,6 +25,7 @@ class SystemServer {
     /// The first message after the loop's entry is the request.
     bool is_idle() const { return client_.is_none(); }
     void note_request(Term request);
+    Term client() const { return client_; }
     /// Of its last few requests. They are to blame if what it keeps fills the memory.
     std::span<const Term> recent_clients() const { return recent_clients_; }
 
@@ -52,6 +53,7 @@ class SystemServer {
     const bool reads_input_;
     bool is_uncollected_ = false;
     bool is_stuck_ = false;  ///< Its state is too large to move.
+    bool has_dropped_ = false;
     bool must_stop_ = false;
     bool can_recover_ = true;  ///< Once for each request.
 };

@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "core/memory/copy.hpp"
+#include "core/memory/scratch_array.hpp"
 #include "core/process/names.hpp"
 #include "core/process/process.hpp"
+#include "core/support/heap_sort.hpp"
 
 namespace clause {
 namespace {
@@ -14,6 +16,7 @@ struct MessageTimer {
     Word reference;
     std::int64_t deadline;
     Term destination;
+    Term sponsor;
     StoredTerm message;
     Timer timer{};
     /// Among those with the same destination.
@@ -64,12 +67,13 @@ void cancel_timers_to(Pid pid) {
 
 }  // namespace
 
-bool start_message_timer(Word reference, std::int64_t deadline, Term destination, Term message) {
+bool start_message_timer(Word reference, std::int64_t deadline, Term destination, Term message,
+                         Term sponsor) {
     StoredTerm stored(message);
     if (stored.get().is_none()) return false;
     const Lock lock(mutex);
     if (destination.is_local_pid() && !call_at_exit(Pid(destination), cancel_timers_to)) return true;
-    auto *started = new MessageTimer{reference, deadline, destination, std::move(stored)};
+    auto *started = new MessageTimer{reference, deadline, destination, sponsor, std::move(stored)};
     by_reference.find_or_add(reference).timer = started;
     started->next = std::exchange(by_destination.find_or_add(destination.word()).timer, started);
     if (started->next != nullptr) started->next->previous = started;
@@ -87,6 +91,32 @@ std::optional<std::int64_t> cancel_message_timer(Word reference) {
     const Lock lock(mutex);
     const std::unique_ptr<MessageTimer> cancelled = take(reference);
     return cancelled == nullptr ? std::nullopt : std::optional(cancelled->deadline);
+}
+
+[[gnu::cold]] void drop_timer_flood(Pid sponsor, std::uint64_t least_bytes) {
+    const Lock lock(mutex);
+    const ScratchArray<Word> references(by_reference.size());
+    if (!references) return;
+    std::size_t count = 0;
+    std::uint64_t bytes = 0;
+    by_reference.for_each([&](const Entry &entry) {
+        if (entry.timer->sponsor != sponsor) return;
+        references[count++] = entry.key;
+        bytes += sizeof(MessageTimer) + entry.timer->message.footprint();
+    });
+    if (bytes < least_bytes) return;
+    // Erasing in the table's own order would leave its rest in one cluster.
+    const std::span<Word> flood = references.items().first(count);
+    heap_sort(flood);
+    const Term timer_server = whereis("timer_server"_atom);
+    for (const Word reference : flood) {
+        if (take(reference)->destination != timer_server) continue;
+        // On this OTP's server forgets its own record of the timer.
+        Heap heap;
+        send_message(
+            Term::nil(), Pid(timer_server),
+            heap.tuple("DOWN"_atom, heap.make_reference(reference), "process"_atom, sponsor, "killed"_atom));
+    }
 }
 
 }  // namespace clause

@@ -168,7 +168,7 @@ class Scheduler {
         if (ran_dry) {
             if (!process.is_exiting() && process.server != nullptr && process.server->recover())
                 return release(process);
-            report_memory_kill(process);
+            note_memory_kill(process);
         } else if (process.stop == Stop::crashed && !process.is_exiting()) {
             log_error(process.pid(), process.group_leader, "Error in process ~p with exit value:~n~p~n",
                       {process.pid(), process.exit_reason()});
