@@ -63,10 +63,8 @@ void *take_from_reserve(std::size_t bytes) {
 
 [[gnu::noinline]] void *try_allocate_slowly(std::uint64_t bytes) {
     if (is_failure_due() || bytes > kLargestRequest || !budget::allows(bytes)) return nullptr;
-    // That the free memory is in pieces is not the fault of whoever asks for a little of it.
-    void *memory = budget::is_modest(bytes)
-                       ? overdraw(bytes, kRefusedBeyond)
-                       : overdraw(bytes, bytes <= budget::margin() ? 2 * budget::margin() : 0);
+    // That the free memory is in pieces is not the fault of whoever asks, least of all for a little of it.
+    void *memory = overdraw(bytes, budget::is_modest(bytes) ? kRefusedBeyond : 2 * budget::margin());
     return memory == nullptr && bytes < kReserveBytes / 16 ? take_from_reserve(bytes) : memory;
 }
 

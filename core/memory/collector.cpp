@@ -27,6 +27,9 @@ constexpr std::size_t kWordsPerReduction = 64;
 Atomic<std::uint64_t> collection_count;
 Atomic<std::uint64_t> reclaimed_word_count;
 
+/// Such a space gets little spare room, which would be missing when it is next copied.
+bool is_large_for_limit(std::uint64_t words) { return words * sizeof(Word) > budget::margin(); }
+
 }  // namespace
 
 /// The copying loop. It is made for each use from the collector's state, so that it lives in registers.
@@ -178,7 +181,8 @@ bool Collector::collect_major(RootSet &roots, bool leave_room) {
     const std::size_t old_used = heap_.old_words_used();
     const std::uint64_t needed = std::uint64_t{old_used} + heap_.young_words_used() + 1;
     const std::size_t nursery_words = leave_room ? next_nursery_words(0) : 0;
-    std::uint64_t capacity = leave_room ? needed * 2 + nursery_words : needed;
+    const std::uint64_t spare = is_large_for_limit(needed) ? needed / 4 : needed;
+    std::uint64_t capacity = leave_room ? needed + spare + nursery_words : needed;
     void *space = try_allocate_memory(capacity * sizeof(Word));
     if (space == nullptr) {
         capacity = needed + needed / 8;
@@ -252,7 +256,8 @@ bool Collector::collect(Heap &heap, RootSet &roots, const LiteralArea *condemned
     }
     // Only now is the size of the live data known. If it is far less than the room that was made for it,
     // moving it again is cheap; if that fails the heap is merely larger.
-    if (is_major && heap.old_words_used() + heap.nursery_.words < heap.old_.words / (compact ? 2 : 16)) {
+    const std::size_t live = heap.old_words_used() + heap.nursery_.words;
+    if (is_major && live < heap.old_.words / (compact ? 2 : is_large_for_limit(heap.old_.words) ? 3 : 16)) {
         (void)Collector(heap).collect_major(roots, !compact);
     }
     heap.requested_ = Collection::none;
