@@ -32,6 +32,7 @@ const SLOW = FULL ? { squaring: "system_limit" } : {};
 const FATES = {
   ...SLOW,
   replaced_terms: "normal",
+  erased_terms: "normal",
   ...Object.fromEntries(REFUSED.map((name) => [name, "system_limit"])),
   ...Object.fromEntries(KILLED.map((name) => [name, "killed"])),
 };
@@ -58,7 +59,6 @@ describe.each([...COMMANDS, chromium])("on $name", (target) => {
       "description",
       "inspection",
       "search_path",
-      "global_name",
     ];
     const unanswered = ["crash_reports", "stray_mail"];
     const report = [
@@ -70,7 +70,7 @@ describe.each([...COMMANDS, chromium])("on $name", (target) => {
     );
   });
 
-  test.concurrent.each(["locks", "names", "children"])(
+  test.concurrent.each(["locks", "names", "global_name", "children"])(
     "whoever fills a server of the system with %s ends",
     async (name) => {
       expect(await runFixture(limited, "busy_servers", [name])).toEqual(success(`${name}: killed\n`));
@@ -118,6 +118,14 @@ describe.each(COMMANDS)("with little memory on $name", (target) => {
     );
   });
 });
+
+test.concurrent.each(COMMANDS)(
+  "room that garbage took does not get a process killed on $name",
+  async (target) => {
+    const limited = withFlags(target, "+S", "1", "--max-memory=256M");
+    expect(await runFixture(limited, "hogs", ["garbage"])).toEqual(success("garbage: normal\n"));
+  },
+);
 
 test.concurrent("no builtin takes much more than the limit, which an engine might refuse", async () => {
   const pages = (256 * 2 ** 20) / 2 ** 16;

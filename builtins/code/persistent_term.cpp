@@ -15,6 +15,9 @@
 namespace clause {
 namespace {
 
+/// With its key and bookkeeping, roughly.
+constexpr std::uint64_t kEntryBytes = 256;
+
 /// An erased entry stays in the table, with none for its value, until the table is rebuilt.
 struct Entry {
     explicit Entry(Term name) : key(name) {}
@@ -44,7 +47,7 @@ struct Store {
         live += std::size_t(entry.value().is_none()) - std::size_t(value.is_none());
         entry.word.exchange(value.word());
         entry.area.swap(area);
-        if (area != nullptr) release_later(area, area.get());
+        if (area != nullptr) release_later(area, area.get(), kEntryBytes);
     }
 };
 
@@ -62,7 +65,7 @@ void drop_erased_entries() {
     }
     rebuilt->live = old->live;
     store.store(rebuilt);
-    release_later(std::shared_ptr<Store>(old), nullptr);
+    release_later(std::shared_ptr<Store>(old), nullptr, old->entries.size() * kEntryBytes);
 }
 
 CLAUSE_INLINE Term look_up(Term key) {
@@ -147,9 +150,8 @@ Result put_unless_equal(Context &context, Term key, Term value, Term old, bool r
 
 template <bool kReplaces>
 Result put(Process &process, Term key, Term value) {
-    // Replacing a value is far quicker than freeing it.
-    if (value.is_pointer() && must_await_releases(process.pid()))
-        return park<put<kReplaces>>(process, key, value);
+    // Replacing or erasing a value is far quicker than freeing it.
+    if (must_await_releases(process.pid())) return park<put<kReplaces>>(process, key, value);
     return put_unless_equal(process, key, value, look_up(key), kReplaces);
 }
 

@@ -33,11 +33,10 @@ bool is_congested() { return unreleased_bytes > budget::margin() / 2; }
 void set_literal_collector(Pid pid) { collector = pid; }
 bool is_literal_collector(Pid pid) { return pid == collector; }
 
-void release_later(std::shared_ptr<const void> owner, const LiteralArea *area) {
+void release_later(std::shared_ptr<const void> owner, const LiteralArea *area, std::uint64_t own_bytes) {
     // With one thread, no other process can be in the middle of a builtin.
     if (area == nullptr && !kHasThreads) return;
-    constexpr std::uint64_t kBookkeepingBytes = 256;
-    const std::uint64_t bytes = kBookkeepingBytes + (area != nullptr ? area->footprint() : 0);
+    const std::uint64_t bytes = own_bytes + (area != nullptr ? area->footprint() : 0);
     bool is_idle = false;
     {
         const Lock lock(mutex);
@@ -50,8 +49,9 @@ void release_later(std::shared_ptr<const void> owner, const LiteralArea *area) {
 
 bool must_await_releases(Pid pid) {
     const Lock lock(mutex);
-    if (is_congested()) held_up.push_back(pid);
-    return is_congested();
+    if (!is_congested()) return false;
+    held_up.push_back(pid);
+    return true;
 }
 
 bool condemn_next_area() {

@@ -18,7 +18,8 @@ void set_literal_collector(Pid pid);
 bool is_literal_collector(Pid pid);
 
 /// Lets go of `owner` once every process has passed a safepoint and is rid of `area`, which may be null.
-void release_later(std::shared_ptr<const void> owner, const LiteralArea *area);
+/// `owner` takes about `own_bytes` besides.
+void release_later(std::shared_ptr<const void> owner, const LiteralArea *area, std::uint64_t own_bytes);
 
 /// True if the queue holds so much memory that `pid` is to add no more. It is woken when that has changed.
 bool must_await_releases(Pid pid);

@@ -180,7 +180,7 @@ bool CodeChange::end_purge(Atom name, bool drops) {
             library->module_was_purged();
             library->release();
         }
-        release_later(std::shared_ptr<Module>(module), module->literal_area.get());
+        release_later(std::shared_ptr<Module>(module), module->literal_area.get(), sizeof(Module));
     } else if (heir_of(*module) == nullptr) {
         bind_lambdas(*module);
     }

@@ -100,7 +100,7 @@ class StoredTerm {
     Term get() const { return term_; }
     Term copy_to(Heap &heap) const;
     std::size_t words() const;
-    /// With the binaries that it holds.
+    /// With its share of the binaries that it holds.
     std::uint64_t footprint() const;
 
   private:

@@ -117,11 +117,11 @@ class HolderList {
 
     bool empty() const { return first_ == nullptr; }
     const Holder *first() const { return first_; }
-    /// Of all that is held, whoever else holds it too.
+    /// Each object is shared out among all that hold it.
     std::uint64_t footprint() const {
         std::uint64_t bytes = 0;
         for (const Holder *holder = first_; holder != nullptr; holder = holder->next)
-            bytes += holder->object->footprint();
+            bytes += holder->object->footprint() / holder->object->references();
         return bytes;
     }
     void add(Holder &holder) {

@@ -14,13 +14,7 @@ namespace {
 /// A sender floods a mailbox if it has sent one part in so many of what is unread.
 constexpr std::uint64_t kFloodShare = 16;
 
-/// A binary is shared out among all that hold it.
-std::uint64_t binary_bytes_of(const Signal &message) {
-    std::uint64_t bytes = 0;
-    for (const Holder *holder = message.holders().first(); holder != nullptr; holder = holder->next)
-        bytes += holder->object->footprint() / holder->object->references();
-    return bytes;
-}
+std::uint64_t binary_bytes_of(const Signal &message) { return message.holders().footprint(); }
 
 std::uint64_t total_bytes_of(const Signal &message) {
     return sizeof(Signal) + message.block_words() * sizeof(Word) + binary_bytes_of(message);
