@@ -85,9 +85,12 @@ read(#console{channel = Channel} = Console) ->
     Console#console{input = awaited}.
 
 %% As with `user`, input that is not UTF-8 turns the device to Latin-1.
--spec take_input(binary() | null, console()) -> console().
+-spec take_input(binary() | null | eio, console()) -> console().
 take_input(null, #console{device = Device} = Console) ->
     Device ! {self(), eof},
+    Console#console{input = ended};
+take_input(eio, #console{device = Device} = Console) ->
+    Device ! {self(), {error, eio}},
     Console#console{input = ended};
 take_input(Bytes, #console{device = Device, encoding = Encoding, partial = Partial} = Console) ->
     Give = fun(<<>>, Rest) -> read(Console#console{partial = Rest});

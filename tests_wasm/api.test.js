@@ -14,6 +14,11 @@ import {
 import { failureOf, startCollecting, THREADS, transcript, withInstance } from "./support/embedding.js";
 import { readBeam } from "./support/harness.js";
 
+async function* failingInput() {
+  yield "a line\n";
+  throw new Error("torn");
+}
+
 const COUNTER = `-module(counter).
 -export([start_link/0, init/1, handle_call/3, handle_cast/2]).
 start_link() -> gen_server:start_link({local, counter}, ?MODULE, [], []).
@@ -164,6 +169,13 @@ describe.each(THREADS)("on $thread", ({ worker }) => {
       expect(vm.printed.stdout).toBe("");
     });
 
+    test("can tell an input that fails from one that ends", async () => {
+      const source = 'main(_) -> io:format("~p", [[io:get_line(""), io:get_line("")]]).';
+      const output = transcript();
+      await vm.run(source, { stdin: failingInput(), stdout: output.write });
+      expect(output.text).toBe('["a line\\n",{error,eio}]');
+    });
+
     test("with keepAlive, processes last until the abort", async () => {
       const stop = new AbortController();
       await vm.load(COUNTER);
@@ -291,6 +303,12 @@ describe.each(THREADS)("on $thread", ({ worker }) => {
     expect(error).toBeInstanceOf(FileError);
     expect(error).toMatchObject({ code: "ENOENT", path: "/a/moved" });
   });
+
+  test("an instance's input that fails is reported, and ends", () =>
+    withInstance({ worker, stdin: failingInput() }, async (other) => {
+      expect(await other.eval('io:get_line(""), io:get_line("")')).toBe(atom("eof"));
+      expect(other.printed.stderr).toBe("clause: standard input has failed: Error: torn\n");
+    }));
 
   test("instances are independent, and each ends in its own way", async () => {
     await vm.eval("persistent_term:put(k, 1)");

@@ -80,6 +80,19 @@ describe.each(THREADS)("on $thread", ({ worker }) => {
     expect([await reasonOf("absent"), await reasonOf("unknown")]).toEqual([atom("enoent"), atom("badarg")]);
   });
 
+  test("so are those that cannot be encoded", async () => {
+    const fail = () => Promise.reject(new ErlangError(NaN));
+    await vm.registerDriver("unopened", fail);
+    expect((await failureOf(vm.eval('open_port({spawn_driver, "unopened"}, [])'))).reason).toBe(
+      atom("badarg"),
+    );
+
+    await vm.registerDriver("unwritten", () => ({ output: fail }));
+    const port = await open("unwritten");
+    await process.eval('port_command(P, "a")');
+    expect(await next()).toEqual([atom("EXIT"), port, jsError("TypeError", expect.any(String))]);
+  });
+
   test("a slow driver makes its port busy, and gets all commands in order", async () => {
     let release;
     const [gate, seen] = [new Promise((resolve) => (release = resolve)), []];

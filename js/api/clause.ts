@@ -60,13 +60,21 @@ export abstract class ClauseBase {
       stderr: stderr ? callbackSink(stderr) : consoleSink("error"),
       terminal: callbackSink((text) => terminal?.write(text)),
     };
+    const endInput = (error: unknown) => {
+      sinks.stderr.write(`clause: standard input has failed: ${String(error)}\n`);
+      return null;
+    };
     const connection: Connection = new Connection(
       launch,
       toSettings(options, toUrl),
       {
         output: (stream, text) => sinks[stream].write(text),
         progress: (progress) => queueMicrotask(() => options.onProgress?.(progress)),
-        wantsInput: () => void input.read().then((chunk) => connection.commands?.input(chunk)),
+        wantsInput: () =>
+          void input
+            .read()
+            .catch(endInput)
+            .then((chunk) => connection.commands?.input(chunk)),
       },
       { timeLimit, strings },
     );

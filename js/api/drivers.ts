@@ -6,7 +6,7 @@ import { encode } from "../terms/encoder.js";
 import { atom, type Port, type Term, text, type Tuple, tuple, type Value } from "../terms/values.js";
 import { type Connection, PORT_CHANNEL } from "./connection.js";
 import { ErlangError } from "./errors.js";
-import { type Invocations, isPromise, reasonFor } from "./invocations.js";
+import { type Invocations, isPromise, reasonFor, reporting } from "./invocations.js";
 
 type Eventually<T> = T | PromiseLike<T>;
 
@@ -102,13 +102,13 @@ class OpenPort implements DriverPort {
       this.#handlers = handlers;
       for (const post of conclude("started", NOTHING)) post();
     };
-    const fail = (error: unknown) => void conclude("refused", encode(refusalFor(error)));
+    const fail = reporting((error) => void conclude("refused", encode(refusalFor(error))));
     this.#inTurn(() => attempt(() => driver(this), succeed, fail));
   }
 
   output(data: Uint8Array): void {
     const done = () => this.#post(data.length, NOTHING);
-    const fail = (error: unknown) => this.close(reasonFor(error));
+    const fail = reporting((error) => this.close(reasonFor(error)));
     this.#inTurn(() => attempt(() => this.#handlers.output?.(data), done, fail));
   }
 

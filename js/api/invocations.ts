@@ -18,6 +18,17 @@ export function reasonFor(thrown: unknown): Value {
   );
 }
 
+/** Has `report` pass on what was thrown. If that cannot be encoded, it gets the error that says so. */
+export function reporting(report: (thrown: unknown) => void): (thrown: unknown) => void {
+  return function fail(thrown) {
+    try {
+      report(thrown);
+    } catch (unencodable) {
+      fail(unencodable);
+    }
+  };
+}
+
 export function isPromise(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === "function";
 }
@@ -46,14 +57,10 @@ export class Invocations {
 
   #invoke(address: Term, [kind, ...details]: Tuple): void {
     const succeed = (value: unknown) => this.#connection.answer(address, tuple(RETURNED, value as Value));
-    const fail = (thrown: unknown) => {
-      try {
-        const tag = thrown instanceof ErlangError ? atom(thrown.class) : ERROR;
-        this.#connection.answer(address, tuple(tag, reasonFor(thrown)));
-      } catch (unencodable) {
-        fail(unencodable);
-      }
-    };
+    const fail = reporting((thrown) => {
+      const tag = thrown instanceof ErlangError ? atom(thrown.class) : ERROR;
+      this.#connection.answer(address, tuple(tag, reasonFor(thrown)));
+    });
     try {
       const result = this.#handlers.get(text(kind))?.(...details);
       if (isPromise(result)) Promise.resolve(result).then(succeed).catch(fail);

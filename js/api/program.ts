@@ -63,7 +63,11 @@ async function execute(
       output.write(first as Uint8Array);
       return;
     }
-    if (kind === READ) return void input.read().then((chunk) => connection.answer(first, chunk));
+    if (kind === READ)
+      return void input
+        .read()
+        .catch(() => atom("eio"))
+        .then((chunk) => connection.answer(first, chunk));
     end(first as number, second === undefined ? undefined : toErlangError(second));
   };
   const hasConsole = options.stdin !== undefined || options.stdout !== undefined;

@@ -30,19 +30,15 @@ export class InputReader {
     this.#source = source;
   }
 
-  /** Null is the end, which is also how Erlang code sees a source that fails. */
+  /** Null is the end. It rejects if the source fails. */
   async read(): Promise<Uint8Array | null> {
     const source = this.#source;
     if (typeof source === "string" || ArrayBuffer.isView(source)) {
       this.#source = "";
       return source.length > 0 ? toBytes(source) : null;
     }
-    try {
-      const next = await (this.#chunks ??= source[Symbol.asyncIterator]()).next();
-      return next.done ? null : toBytes(next.value);
-    } catch {
-      return null;
-    }
+    const next = await (this.#chunks ??= source[Symbol.asyncIterator]()).next();
+    return next.done ? null : toBytes(next.value);
   }
 
   close(): void {
