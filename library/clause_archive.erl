@@ -27,6 +27,9 @@ pack(Files, Uncompressed) ->
 
 %% beam_lib:strip/1 would drop Attr and gzip the result.
 -spec strip(binary(), AlsoDropped :: [string()]) -> {ok, binary()} | {error, beam_lib, term()}.
+strip(<<"FOR1", Size:32, Form:Size/binary, _, _/binary>>, AlsoDropped) ->
+    %% The loader ignores what follows the module, and beam_lib does not.
+    strip(<<"FOR1", Size:32, Form/binary>>, AlsoDropped);
 strip(Beam, AlsoDropped) ->
     maybe
         {ok, _Module, Chunks} ?= beam_lib:all_chunks(Beam),

@@ -53,7 +53,7 @@ build(#{programs := Programs, target := Target} = Options) ->
     IsRuntime = is_map_key(runtime, Options),
     Name = case IsRuntime of true -> "clause"; false -> atom_to_list(Main) end,
     Output = maps:get(output, Options, Name ++ map_get(Target, #{wasi => ".wasm", native => "", web => ".zip"})),
-    filelib:is_dir(Output) andalso clause_failure:fail("~ts is a directory; name the file to write with -o", [Output]),
+    check_output(Output, Programs),
     More = [crypto || is_map_key(with_crypto, Options)] ++ lists:map(fun list_to_atom/1, maps:get(with, Options, [])),
     Needed = clause_bundle:with_needs(Own, ?ALWAYS ++ More),
     Bundled = Needed ++ [Application || IsRuntime, Application <- clause_bundle:of_library(Needed)],
@@ -66,6 +66,23 @@ build(#{programs := Programs, target := Target} = Options) ->
                end,
     Finish = fun(File) when Target =:= native -> file:change_mode(File, 8#755); (_) -> ok end,
     clause_home:write(Output, Contents, Finish).
+
+-spec check_output(file:filename(), Programs :: [string()]) -> false.
+check_output(Output, Programs) ->
+    Obstacle = case identity(Output) of
+                   none -> false;
+                   {directory, _, _} -> "a directory";
+                   {regular, _, _} = File -> lists:member(File, lists:map(fun identity/1, Programs)) andalso "the input";
+                   _ -> "not a regular file"
+               end,
+    is_list(Obstacle) andalso clause_failure:fail("~ts is ~s; name the file to write with -o", [Output, Obstacle]).
+
+-spec identity(file:filename()) -> {Type :: atom(), Device :: integer(), Inode :: integer()} | none.
+identity(Path) ->
+    case file:read_file_info(Path) of
+        {ok, #file_info{type = Type, major_device = Device, inode = Inode}} -> {Type, Device, Inode};
+        {error, _} -> none
+    end.
 
 %% Libraries often call modules that are optional, so for those it is only a warning.
 -spec check_calls([bundled()], options()) -> ok.

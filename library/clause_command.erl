@@ -4,7 +4,14 @@
 
 %% Returns if the program is to stay up; `unknown` if there is nothing by that name.
 -spec run(string(), [string()]) -> ok | unknown.
-run("compile", Arguments) ->
+run(Name, Arguments) ->
+    %% init gives a tuple for an argument that it cannot decode.
+    lists:member(Name, ["compile", "test", "build"]) andalso lists:any(fun is_tuple/1, Arguments) andalso
+        clause_failure:fail("an argument is not UTF-8; rename the file, or give the flag +fnl", []),
+    obey(Name, Arguments).
+
+-spec obey(string(), [string()]) -> ok | unknown.
+obey("compile", Arguments) ->
     {ok, Directory} = file:get_cwd(),
     Output = group_leader(),
     %% erl_compile writes dependencies to the device that it finds under this key.
@@ -13,21 +20,21 @@ run("compile", Arguments) ->
         {error, Message} -> io:put_chars(standard_error, Message), halt(1);
         {crash, Crash} -> clause_failure:fail("the compiler crashed: ~tp", [Crash])
     end;
-run("test", []) ->
+obey("test", []) ->
     test(".", []);
-run("test", [[$- | _] = Option | _]) ->
+obey("test", [[$- | _] = Option | _]) ->
     clause_failure:fail("test has no option ~ts; EUnit takes its own from the variable EUNIT", [Option]);
-run("test", [Directory | Modules]) ->
+obey("test", [Directory | Modules]) ->
     case filelib:is_dir(Directory) of
         true -> test(Directory, Modules);
         false -> test(".", [Directory | Modules])
     end;
-run("build", Arguments) ->
+obey("build", Arguments) ->
     quietly(fun() -> clause_build:main(Arguments) end),
     halt(0);
-run("licenses", []) ->
+obey("licenses", []) ->
     licenses();
-run(Name, Arguments) ->
+obey(Name, Arguments) ->
     case filelib:is_dir(Name) of
         true -> clause_application:run(prepare(Name, run), Arguments);
         false -> clause_application:run_named(Name, Arguments)
@@ -37,7 +44,7 @@ run(Name, Arguments) ->
 -spec licenses() -> no_return().
 licenses() ->
     ok = io:setopts([{encoding, latin1}]),
-    ok = file:write(standard_io, notices()),
+    file:write(standard_io, notices()) =:= ok orelse clause_failure:fail("cannot write to standard output", []),
     halt(0).
 
 %% The npm package has them with the bare runtimes rather than in a pack.

@@ -41,13 +41,14 @@ contents_of(File) ->
         {error, Reason} -> {unreadable, io_lib:format("Failed to open file: ~ts: ~ts", [File, file:format_error(Reason)])}
     end.
 
--spec read_input(binary()) -> outcome(binary()).
+-spec read_input(binary()) -> outcome(binary()) | {unreadable, unicode:chardata()}.
 read_input(Earlier) when byte_size(Earlier) > ?MOST_MEGABYTES bsl 20 ->
     too_large("standard input");
 read_input(Earlier) ->
     case file:read(standard_io, 65536) of
         {ok, Chunk} -> read_input(<<Earlier/binary, Chunk/binary>>);
-        _End -> {ok, Earlier}
+        eof -> {ok, Earlier};
+        {error, Reason} -> {unreadable, io_lib:format("Failed to read standard input: ~ts", [file:format_error(Reason)])}
     end.
 
 -spec too_large(file:filename()) -> outcome(none()).

@@ -1,10 +1,11 @@
 // `clause build`. Running the sample programs as built files is the main test of compiling ahead of time.
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { commandTarget, native, node, underNodeWasi, underWasmtime } from "../tools/targets/index.js";
 import { inProject } from "../tools/targets/paths.js";
 import { failureOf, withInstance } from "./support/embedding.js";
-import { FULL, inDirectory, run, success, TIMEOUT, writeFiles } from "./support/harness.js";
+import { FULL, inDirectory, readBeam, run, success, TIMEOUT, writeFiles } from "./support/harness.js";
 import { PROGRAMS } from "./support/programs.js";
 import { below, description, module, SHOP, shopOutput } from "./support/projects.js";
 
@@ -106,27 +107,37 @@ test.concurrent.each([
   });
 });
 
+test.concurrent("a .beam file may have bytes after its module, as when it is run", () => {
+  const files = { "script.beam": Buffer.concat([readBeam("script"), Buffer.from("\n")]) };
+  return withBuilt(files, ["script.beam", "--target", "web"], (file) => expect(existsSync(file)).toBe(true));
+});
+
 test.concurrent("a build that fails says why, and leaves an older output as it was", () => {
   const files = {
     "p.erl": "main(_) -> gone:call().",
     "bad.erl": "main(",
+    script: "main(_) -> ok.",
     "p.wasm": "older",
     "p/src/p.erl": "-module(p).",
   };
   return inDirectory(files, async (cwd) => {
+    execFileSync("mkfifo", ["pipe"], { cwd });
     for (const [args, message] of [
       [["p.erl"], /the module gone will be missing/],
       [["bad.erl", "-o", "p.wasm"], /syntax error.*^clause: There were compilation errors/ms],
       [["nothing", "-o", "p.wasm"], /nothing is no file/],
       [["p", "--with", "gone"], /application gone is needed/],
       [["p", "--target", "native"], /p is a directory; name the file to write with -o/],
+      [["script", "--target", "native"], /script is the input; name the file to write with -o/],
+      [["p.erl", "--allow-missing", "-o", "./p.erl"], /p.erl is the input/],
+      [["p", "-o", "pipe"], /pipe is not a regular file/],
       [["p", "--target", "web", "-o", "nowhere/p.zip"], /cannot write nowhere\/p.zip/],
     ]) {
       const outcome = await build(native, cwd, ...args);
       expect(outcome.stderr).toMatch(message);
       expect(outcome.status).toBe(1);
     }
-    expect(readdirSync(cwd)).toEqual(["bad.erl", "p", "p.erl", "p.wasm"]);
+    expect(readdirSync(cwd)).toEqual(["bad.erl", "p", "p.erl", "p.wasm", "pipe", "script"]);
     expect(readFileSync(join(cwd, "p.wasm"), "utf8")).toBe("older");
     expect((await build(native, cwd, "p.erl", "--allow-missing", "--target", "web")).status).toBe(0);
     expect(existsSync(join(cwd, "p.zip"))).toBe(true);
