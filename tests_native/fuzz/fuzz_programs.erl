@@ -25,7 +25,20 @@ outcome(Name, Arguments) ->
 
 unread() -> receive {generated, Message} -> [Message | unread()] after 0 -> [] end.
 
-seeds() -> [Beam || _ <- lists:seq(1, ?MODULES), {ok, Beam} <- [compiled(fuzz_source:module())], is_quick(Beam)].
+seeds() -> [Beam || _ <- lists:seq(1, ?MODULES), {ok, Beam} <- [compiled(fuzz_source:module())], has_lines(Beam), is_quick(Beam)].
+
+%% OTP's compiler can leave a failing call of constants without a line, so that it gets whichever came last. If that is
+%% a tail call's, OTP's loader may have dropped it, and reports another wrong line than Clause does.
+has_lines(Beam) ->
+    Code = [Instruction || {function, _, _, _, Body} <- element(6, beam_disasm:file(Beam)), Instruction <- Body],
+    lists:foldl(fun follow_lines/2, own, Code) =/= missing.
+
+follow_lines(_, missing) -> missing;
+follow_lines({line, _}, _) -> own;
+follow_lines(Call, _) when element(1, Call) =:= call_ext_last; element(1, Call) =:= call_ext_only -> stale;
+follow_lines({bif, _, {f, 0}, [_ | _], _}, stale) -> missing;
+follow_lines({gc_bif, _, {f, 0}, _, _, _}, stale) -> missing;
+follow_lines(_, State) -> State.
 
 %% The source stays in the file, for `beam_lib:chunks(File, [abstract_code])`.
 compiled(Source) ->
