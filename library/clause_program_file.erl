@@ -32,13 +32,17 @@ contents_of("-") ->
     ok = io:setopts(Options),
     Outcome;
 contents_of(File) ->
+    case prim_file:read_file_info(File) of
+        {ok, #file_info{size = Size}} when Size > ?MOST_MEGABYTES bsl 20 -> too_large(File);
+        %% A missing file is opened too: that is how the WASI host learns of a path that is not shared.
+        _ -> read_file(File)
+    end.
+
+-spec read_file(file:filename()) -> {ok, binary()} | {unreadable, unicode:chardata()}.
+read_file(File) ->
     maybe
-        {ok, #file_info{size = Size}} ?= prim_file:read_file_info(File),
-        true ?= Size =< ?MOST_MEGABYTES bsl 20,
-        {ok, _} ?= file:read_file(File)
-    else
-        false -> too_large(File);
-        {error, Reason} -> {unreadable, io_lib:format("Failed to open file: ~ts: ~ts", [File, file:format_error(Reason)])}
+        {error, Reason} ?= file:read_file(File),
+        {unreadable, io_lib:format("Failed to open file: ~ts: ~ts", [File, file:format_error(Reason)])}
     end.
 
 -spec read_input(binary()) -> outcome(binary()) | {unreadable, unicode:chardata()}.
