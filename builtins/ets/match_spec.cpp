@@ -38,6 +38,13 @@ Term refusal(Heap &heap, std::string_view error) {
     return text.is_none() ? text : heap.tuple("error"_atom, heap.list({heap.tuple("error"_atom, text)}));
 }
 
+/// A list that ends in '_' matches any further arguments.
+bool is_head_for_tracing(Term head) {
+    if (is_match_variable(head)) return true;
+    while (head.is_cons()) head = head.tail();
+    return head.is_nil() || head == "_"_atom;
+}
+
 /// A head for tracing matches a list of arguments, but may be written as a tuple. Gives the first head that
 /// is neither, in a tuple.
 Result with_lists_as_heads(Heap &heap, Term clauses) {
@@ -45,7 +52,7 @@ Result with_lists_as_heads(Heap &heap, Term clauses) {
     for (; clauses.is_cons() && Tuple::has_arity(clauses.head(), 3); clauses = clauses.tail()) {
         const Tuple clause(clauses.head());
         const Term head = clause[0].is_tuple() ? TRY(heap.make_list(Tuple(clause[0]).elements())) : clause[0];
-        if (list_length(head) < 0 && head != "_"_atom && !is_match_variable(head)) return heap.tuple(head);
+        if (!is_head_for_tracing(head)) return heap.tuple(head);
         converted.add(heap.tuple(head, clause[1], clause[2]));
     }
     return converted.finish(clauses);
