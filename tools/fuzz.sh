@@ -19,8 +19,8 @@ on_otp() { ERL_FLAGS="+S 1 -pa $ebin" escript "$ebin/fuzz.beam" "$@"; }
 
 # compare TARGET FOLDER COMMAND...: the command's outcome for each input in the folder must be OTP's.
 compare() {
-    "${@:3}" -pa "$ebin" "$ebin/fuzz.beam" replay "$1" "$2" | diff "$2.expected" - ||
-        fail "'${*:3}' differs from OTP on those files of $2"
+    "${@:3}" -pa "$ebin" "$ebin/fuzz.beam" replay "$1" "$2" >"$2.actual" || fail "'${*:3}' ended with status $? on $2"
+    diff "$2.expected" "$2.actual" || fail "'${*:3}' differs from OTP on those files of $2"
 }
 
 # The corpus is kept, so each search goes on from the last.
@@ -57,7 +57,11 @@ compare_programs() {
 
 require otp
 mkdir -p "$ebin"
-erlc -o "$ebin" tests_native/fuzz/*.erl tools/packs/*.erl library/clause_{archive,source}.erl
+# Not in place: erlc first removes the old .beam, which the search of another target may be about to load.
+staging=$(mktemp -d "$ebin.XXXXXX")
+erlc -o "$staging" tests_native/fuzz/*.erl tools/packs/*.erl library/clause_{archive,source}.erl
+mv "$staging"/*.beam "$ebin"
+rmdir "$staging"
 for target in "${targets[@]}"; do
     announce "Fuzzing $target for $seconds s"
     if [[ $target == programs ]]; then compare_programs; else search "$target"; fi

@@ -20,6 +20,8 @@ module() ->
      note(Term) -> put(effects, [Term | get(effects)]), Term.
      bounded(Term) when is_integer(Term) -> Term rem (1 bsl 150);
      bounded(Term) -> erlang:external_size(Term) < 2000 orelse throw(large), Term.
+     %% OTP's hash of a native record depends on when its atoms were made.
+     hash(Term) -> binary:match(term_to_binary(Term), <<"generated">>) =:= nomatch orelse throw(native), erlang:phash2(Term).
 
      """, [Text || {_, _, _, Text} <- Functions], "inputs() -> [", commas(Inputs), "].\n"].
 
@@ -114,7 +116,7 @@ operation(integer, Part, _) ->
         2 -> [pick(["abs(", "-(", "bnot(", "16#FFFFFFFF band (", "255 band ("]), Part(integer), ")"];
         3 -> [pick(["trunc(", "round(", "floor(", "ceil("]), Part(float), ")"];
         4 -> {Call, Type} = pick([{"length(", list}, {"hd(", list}, {"tuple_size(", tuple}, {"element(2, ", tuple}, {"map_size(", map},
-                                  {"map_get(a, ", map}, {"bit_size(", bits}, {"byte_size(", bits}, {"erlang:phash2(", pick([list, bits, float])}]),
+                                  {"map_get(a, ", map}, {"bit_size(", bits}, {"byte_size(", bits}, {"hash(", pick([list, bits, float])}]),
              [Call, Part(Type), ")"];
         5 -> pick([["(", Part(record), ")#r.a"], ["(", Part(native), ")#n.a"]]);
         6 -> [pick(["min(", "max("]), Part(integer), ", ", Part(integer), ")"];
