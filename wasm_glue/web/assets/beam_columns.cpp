@@ -15,12 +15,15 @@ constexpr std::size_t kPieceColumn = 192;
 constexpr std::size_t kWidestTable = 6;
 constexpr std::uint32_t kModuleAtom = 1;
 
+/// Unsigned, as a damaged block can hold any number.
+using Code = std::uint64_t;
+
 enum class Coding : std::uint8_t { bytes, instructions, lines, table_of_three, table_of_six };
 /// The codes of a label. From kRelative on they give its distance from the current one.
 enum LabelCode : std::uint8_t { kNoLabel, kFunctionInfo, kFunctionEntry, kSameAsLast, kRelative };
 
 /// Codes 0, 1, 2, 3... stand for 0, -1, 1, -2...
-std::uint32_t signed_of(std::int64_t code) { return std::uint32_t(code >> 1) ^ -std::uint32_t(code & 1); }
+std::uint32_t signed_of(Code code) { return std::uint32_t(code >> 1) ^ -std::uint32_t(code & 1); }
 
 /// Indexes into a table that the compiler fills in the order of first use.
 class Indexes {
@@ -28,11 +31,11 @@ class Indexes {
     explicit Indexes(std::uint32_t first_unused) : unused_(first_unused) {}
 
     /// Code 0 is for the first that is unused.
-    std::uint32_t absolute(std::int64_t code) { return use(code == 0 ? unused_ : code - 1); }
-    std::uint32_t relative(std::int64_t code) { return use(unused_ + signed_of(code)); }
+    std::uint32_t absolute(Code code) { return use(code == 0 ? unused_ : code - 1); }
+    std::uint32_t relative(Code code) { return use(unused_ + signed_of(code)); }
 
     /// Code 0 is as above; the others give the distance from `last`.
-    std::uint32_t near(std::uint32_t last, std::int64_t code) {
+    std::uint32_t near(std::uint32_t last, Code code) {
         return use(code == 0 ? unused_ : last + signed_of(code - 1));
     }
 
@@ -172,11 +175,11 @@ class Joiner {
         const Compact first = column.next();
         put(first.tag, kind == Extended::literal ? code_.literals.absolute(first.value) : first.value);
         if (kind == Extended::typed_register) put(Tag::u, code_.types.absolute(column.next().value));
-        if (kind == Extended::heap_need) return 2 * first.value;
+        if (kind == Extended::heap_need) return 2 * std::size_t(first.value);
         return kind == Extended::list ? first.value : 0;
     }
 
-    std::uint32_t target_of(std::int64_t code) {
+    std::uint32_t target_of(Code code) {
         if (code == kNoLabel) return 0;
         if (code == kFunctionInfo) return code_.entry - 1;
         if (code == kFunctionEntry) return code_.entry;
