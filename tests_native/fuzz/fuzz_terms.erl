@@ -20,7 +20,7 @@
 -define(BITS, 12).
 -define(COPIES, 13).
 -define(OPAQUE, 14).
--define(MOST_COPIED_WORDS, 16).
+-define(MOST_COPIED_BYTES, 32).
 
 %% Gives a list of terms.
 decode(Bytes) -> element(1, sequence(Bytes)).
@@ -70,9 +70,9 @@ improper([]) -> [];
 improper([Tail]) -> Tail;
 improper([Head | Rest]) -> [Head | improper(Rest)].
 
-copies(Count, [Binary]) when byte_size(Binary) < ?MOST_COPIED_WORDS, is_binary(Binary) -> binary:copy(Binary, Count);
+copies(Count, [Binary]) when byte_size(Binary) < ?MOST_COPIED_BYTES, is_binary(Binary) -> binary:copy(Binary, Count);
 copies(Count, Terms) ->
-    case erts_debug:flat_size(Terms) < ?MOST_COPIED_WORDS of
+    case byte_size(term_to_binary(Terms)) < ?MOST_COPIED_BYTES of
         true -> lists:append(lists:duplicate(Count, Terms));
         false -> Terms
     end.
