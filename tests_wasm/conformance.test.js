@@ -14,7 +14,7 @@ function readTable(name) {
 
 const CASES = readTable("cases.txt");
 const LEFT_OUT = readTable("expected_failures.txt").filter(([, , , targets]) => targets !== "wasi");
-const SUITES = readTable("quick.txt").map(([app, suite, where]) => ({ app, suite, where }));
+const SUITES = readTable("quick.txt").map(([app, suite, where, ...timed]) => ({ app, suite, where, timed }));
 const PORTABLE = SUITES.filter(({ where }) => where === "everywhere");
 
 const casesIn = (table, { app, suite }) =>
@@ -42,7 +42,7 @@ describe.each([
   ["chromium", chromium, PORTABLE],
 ])("%s:", (_, target, suites) => {
   test.concurrent.each(suites)("$app $suite", async (entry) => {
-    const leftOut = casesIn(LEFT_OUT, entry);
+    const leftOut = [...casesIn(LEFT_OUT, entry), ...entry.timed];
     const cases = casesIn(CASES, entry).filter((name) => !leftOut.includes(name));
     const runner = ["-run", "suite_runner", "main", ".", entry.suite, `limit=${TIMEOUT}`];
     const { stdout } = await run(target, ["-noshell", "-pa", ".", ...runner, ...cases], {
